@@ -51,6 +51,9 @@ func (k *Kernel) Eigenfunctions(ctx context.Context, count int) (*Eigenfunctions
 }
 
 func (k *Kernel) unitEigenfunctions(ctx context.Context, count int) (*Eigenfunctions, error) {
+	if k.Model.ClosedForm != nil {
+		return k.Model.ClosedForm(count), nil
+	}
 	if len(k.Model.Factors) == 2 {
 		return k.eigenfunctionsOfProduct(ctx, count)
 	}

@@ -41,6 +41,8 @@ type Operator struct {
 	// Solve encloses the spectrum. Bad input that shows only now is a *param.Error.
 	// A family that leaves it nil gets the first of the general routes that applies.
 	Solve spectrum.Solver
+	// ClosedForm lists up to that many eigenfunctions in one or two dimensions, where they have formulas.
+	ClosedForm func(count int) *Eigenfunctions
 	// ModeBound is at least the mean of φᵢ(x)² over each eigenspace, at every x.
 	ModeBound float64
 	// ModeSum bounds Σ φᵢ(x)² everywhere, for a finite rank.

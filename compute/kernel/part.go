@@ -179,7 +179,7 @@ func (k *Kernel) Whole(p Part) (Model, error) {
 	m := Model{Function: p.weightedOn(all), Operator: p.Model.Operator, Summands: p.Model.Summands}
 	if len(p.Axes) < len(all) || p.Variance != 1 {
 		m.Summands = p.expanded(p.Model.Summands)
-		m.Solve, m.Asymptote = p.Spectrum, lawOfSum([]Part{p}, len(all))
+		m.Solve, m.ClosedForm, m.Asymptote = p.Spectrum, nil, lawOfSum([]Part{p}, len(all))
 	}
 	return m, nil
 }

@@ -53,6 +53,7 @@ func discRule() testRule {
 
 func TestEigenfunctionsAreOrthonormalAndSolveTheirEquation(t *testing.T) {
 	bell := func(x float64) float64 { return math.Exp(-x * x / 2) }
+	flat := func(float64) float64 { return 1 }
 	beta := func(x float64) float64 { return x * x * math.Pow(1-x, 4) }
 	for _, c := range []struct {
 		spec      string
@@ -67,6 +68,9 @@ func TestEigenfunctionsAreOrthonormalAndSolveTheirEquation(t *testing.T) {
 		{"matern:nu=2.5,length=0.5,d=2,lo=0/0,hi=2/1", 12, gaussRule(44, 2).times(gaussRule(26, 1)), 1e-4},
 		{"matern:nu=3.5,length=2,d=2,on=normal", 6, midpointRule(36, -6, 6, bell).times(midpointRule(36, -6, 6, bell)), 1e-4},
 		{"matern:nu=2.5,length=0.7,d=2,on=ball", 12, discRule(), 3e-4},
+		{"sobolev:s=3,lo=1,hi=4,variance=2", 9, midpointRule(100, 1, 4, flat), 1e-6},
+		{"sobolev:s=4,d=2,lo=0/-1,hi=2/0", 22, midpointRule(24, 0, 2, flat).times(midpointRule(24, -1, 0, flat)), 1e-6},
+		{"sobolev:s=3,density=1+x^2", 6, midpointRule(3000, -1, 1, func(x float64) float64 { return 1 + x*x }), 1e-4},
 	} {
 		k, err := family.Parse(c.spec)
 		if err != nil {
@@ -103,6 +107,17 @@ func TestEigenfunctionsAreOrthonormalAndSolveTheirEquation(t *testing.T) {
 		}
 		if got := math.Sqrt(square / mass); !(got < e.Residuals[last]+c.tolerance && e.Residuals[last] < 0.05) {
 			t.Errorf("%s: the residual is %g, and is stated as %g", c.spec, got, e.Residuals[last])
+		}
+	}
+}
+
+// The waves are listed point by point, and the spectrum is counted shell by shell.
+func TestSobolevWavesMissNoEigenvalue(t *testing.T) {
+	const spec = "k=sobolev:s=1.5,d=2"
+	waves := answer(t, "eigenfunctions", spec+"&export=1000&grid=2").Samples[0].Eigenvalues
+	for _, p := range answer(t, "spectrum", spec+"&index=1,5,6,9,10,13,14,21,22,500,999,1000").Kernels[0].Points {
+		if got := waves[int(p.X)-1]; math.Abs(got/float64(p.Upper.Number)-1) > 1e-9 {
+			t.Errorf("wave %v has the eigenvalue %v, want %v", p.X, got, p.Upper)
 		}
 	}
 }

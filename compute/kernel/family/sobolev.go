@@ -41,6 +41,7 @@ func buildSobolev(k *kernel.Kernel) (kernel.Model, error) {
 	// The ball of radius R holds about v·R^d lattice points.
 	b, logBall := s/float64(d), half*math.Log(math.Pi)-numeric.LogGamma(half+1)
 	m := homogeneousModel(func() *spectrum.Spectrum { return exact.Sobolev(d, s) }, asymptote.Power(b*logBall, b, d))
+	m.ClosedForm = func(count int) *kernel.Eigenfunctions { return sobolevWaves(box, s, count) }
 	series := newLatticeSeries(d, s)
 	m.LogD, m.Stationary = math.Log1p(series.diagonal())/2, true
 	m.Details = []figure.Detail{{Label: "K(x,x)", Text: figure.FormatLog(2*(m.LogD+k.LogScale()), 6)}}

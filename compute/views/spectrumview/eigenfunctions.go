@@ -208,8 +208,8 @@ func orientedEigenfunctions(ctx context.Context, k *kernel.Kernel, count int) (*
 	if err != nil {
 		return nil, err
 	}
-	// On a line, and for a product, the solver's own basis is the natural one.
-	o, at := orient(e.Values, probed, inPlane(k) && k.Model.Factors == nil), e.At
+	// On a line, for a product and in closed form, the solver's own basis is the natural one.
+	o, at := orient(e.Values, probed, inPlane(k) && k.Model.Factors == nil && k.Model.ClosedForm == nil), e.At
 	e.At = func(ctx context.Context, points [][]float64) ([][]float64, error) {
 		values, err := at(ctx, points)
 		if err == nil {
