@@ -12,19 +12,12 @@ import (
 // All of that is matrix products. One pass over A applies one panel's update
 // and forms the next panel's AV, so A crosses the memory bus once a panel.
 
-// A pass takes A in blocks that stay in the second cache. It keeps both
-// triangles of the blocks on the diagonal.
-const (
-	passRows = 3 * Strip // also a multiple of tileRows
-	passCols = 8 * Strip
-)
-
 // A bandReduction holds the factors, each with a row for every row of A.
 type bandReduction struct {
 	a      Symmetric
 	padded int      // its order, rounded up to whole strips
-	vw     Matrix   // [V W] of the pending update
-	strips Matrix   // [W V]ᵀ, strip after strip
+	vw     Matrix   // [V −W] of the pending update
+	strips Matrix   // [−W V]ᵀ, strip after strip
 	v      Matrix   // of the next update
 	t      Matrix   // likewise
 	sums   []Matrix // each worker's share of AV
@@ -52,27 +45,26 @@ func (s Symmetric) reduceToBand(ctx context.Context, progress func(float64)) ([]
 		if progress != nil {
 			progress(1 - math.Pow(float64(n-top)/float64(n), 3))
 		}
-		r.update(s.View(top, top, min(Strip, n-top), padded-top), top, top)
-		if rest := top + Strip; rest < n {
-			r.factorPanel(top, tau[top:])
-			workers := min(len(r.sums), Workers(passFlops(n-rest)))
-			r.pass(rest, workers)
-			r.prepareUpdate(rest, workers)
-		}
+		r.clearPanel(top, tau[top:])
 	}
 	return tau, nil
 }
 
-func passFlops(order int) float64 { return 4 * Strip * float64(order) * float64(order) }
-
-// update applies the pending update to the block of A that starts at (top, left).
-func (r *bandReduction) update(block Matrix, top, left int) {
-	for i := 0; i < block.Rows; i += tileRows {
-		rows, vw := min(tileRows, block.Rows-i), r.vw.plain().from(top+i, 0)
-		for j := 0; j < block.Cols; j += Strip {
-			inner.tile(rows, 2*Strip, -1, vw, r.strips.from(2*(left+j), 0), Strip, 1, block.from(i, j), block.Stride)
-		}
+// clearPanel brings the panel at row top up to date, clears it beyond the band, and makes that the pending update.
+func (r *bandReduction) clearPanel(top int, tau []float64) {
+	n, rest := r.a.Order, top+Strip
+	panel := passBlock{top: top, bottom: min(rest, n), left: top, right: r.padded}
+	if rest >= n {
+		r.update(panel)
+		return
 	}
+	runs := r.dealBlocks(rest, min(len(r.sums), Workers(passFlops(n-rest))))
+	r.updateDuring(runs, func() {
+		r.update(panel)
+		r.factorPanel(top, tau)
+	})
+	r.pass(runs, rest)
+	r.prepareUpdate(rest, len(runs))
 }
 
 // factorPanel clears the panel that starts at row top, and sets V, T and the first Strip of tau.
@@ -146,32 +138,6 @@ func stripGram(x, y Matrix) Matrix {
 	return gram
 }
 
-// pass updates A from row and column rest on, and leaves AV in the workers' sums.
-// Block rows are dealt out in a fixed order, so that the rounding is repeatable.
-func (r *bandReduction) pass(rest, workers int) {
-	n := r.a.Order
-	Parallel(workers, func(worker int) {
-		clear(r.sums[worker].from(rest, 0))
-		for turn, i := 0, rest/passRows*passRows; i < n; turn, i = turn+1, i+passRows {
-			if seat := turn % (2 * workers); seat == worker || seat == 2*workers-1-worker {
-				r.passBlockRow(r.sums[worker], max(i, rest), min(i+passRows, n))
-			}
-		}
-	})
-}
-
-func (r *bandReduction) passBlockRow(sum Matrix, top, bottom int) {
-	rowsOf := func(m Matrix, from, to int) Matrix { return m.View(from, 0, to-from, Strip) }
-	for left, right := top, RoundUp(bottom); left < r.padded; left, right = right, min(right+passCols, r.padded) {
-		block := r.a.View(top, left, bottom-top, right-left)
-		r.update(block, top, left)
-		stripProduct(rowsOf(sum, top, bottom), 1, block.plain(), rowsOf(r.v, left, right), 1)
-		if left > top {
-			stripProduct(rowsOf(sum, left, right), 1, block.transposed(), rowsOf(r.v, top, bottom), 1)
-		}
-	}
-}
-
 // prepareUpdate turns V, T and the workers' shares of AV into the pending update. Each worker takes a run of the rows.
 func (r *bandReduction) prepareUpdate(rest, workers int) {
 	strips := (r.padded - rest) / Strip
@@ -200,7 +166,7 @@ func (r *bandReduction) prepareUpdate(rest, workers int) {
 		for top, bottom := run(worker); top < bottom; top += passRows {
 			rows := min(passRows, bottom-top)
 			v, w := r.v.View(top, 0, rows, Strip), r.vw.View(top, Strip, rows, Strip)
-			stripProduct(w, -0.5, v.plain(), middle, 1)
+			stripProduct(w, 0.5, v.plain(), middle, -1)
 			r.vw.View(top, 0, rows, Strip).Copy(v)
 			for j := 0; j < rows; j += Strip {
 				w.transposed().from(0, j).copyTo(r.strips.View(2*(top+j), 0, Strip, Strip))

@@ -30,6 +30,9 @@ type loops interface {
 	dotRows(y *strip, a []float64, lda int, x *strip)
 	rankTwo(a []float64, lda int, p, q, u, v *strip)
 
+	// relay takes the rows of a tridiagonal matrix through relayLength QR sweeps, which moves them on by relayDelay.
+	relay(rows []relayRow, shifts []float64)
+
 	// distances sets dstⱼ = Σ (scaleₐ·(xₐ − yₐⱼ))², where y has a row for each axis a.
 	distances(dst, x, scale, y []float64, ldy int)
 	// decay replaces each squared distance by the profile's value.

@@ -52,6 +52,10 @@ func (avx2) rankTwo(a []float64, lda int, p, q, u, v *strip) {
 	}
 }
 
+func (avx2) relay(rows []relayRow, shifts []float64) {
+	relayAVX2(&rows[0].diagonal, len(rows), &shifts[0])
+}
+
 func (avx2) distances(dst, x, scale, y []float64, ldy int) {
 	distancesAVX2(&dst[0], len(dst), &x[0], &scale[0], len(x), &y[0], ldy)
 }
@@ -67,7 +71,7 @@ func flag(set bool) int {
 	return 0
 }
 
-// avx512 shares the transposition of avx2.
+// avx512 shares the transposition and the relay of avx2.
 type avx512 struct{ avx2 }
 
 func (avx512) tile(rows, depth int, alpha float64, a operand, b []float64, ldb int, beta float64, c []float64, ldc int) {

@@ -60,3 +60,6 @@ func decayAVX512(z *float64, n int, root int, poly *float64, terms int, cutoff f
 
 //go:noescape
 func transposeAVX2(dst *float64, ldd int, src *float64, lds int, cols int)
+
+//go:noescape
+func relayAVX2(rows *float64, n int, shifts *float64)

@@ -96,64 +96,114 @@ product:
 	ADDQ         AX, R9
 	VBROADCASTSD alpha+16(FP), Y12
 	VBROADCASTSD beta+64(FP), Y13
-	VMOVQ        X13, R12
-	SHLQ         $0x01, R12
-	JZ           overwrite
-	VMULPD       Y12, Y0, Y0
-	VFMADD231PD  (R9), Y13, Y0
-	VMULPD       Y12, Y1, Y1
-	VFMADD231PD  32(R9), Y13, Y1
+	MOVQ         $0x3ff0000000000000, R13
+	MOVQ         beta+64(FP), R12
+	CMPQ         R12, R13
+	JNE          scaled
+	CMPQ         alpha+16(FP), R13
+	JNE          scaled
+	VADDPD       (R9), Y0, Y0
+	VADDPD       32(R9), Y1, Y1
 	VMOVUPD      Y0, (R9)
 	VMOVUPD      Y1, 32(R9)
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
-	VMULPD       Y12, Y2, Y2
-	VFMADD231PD  (R9), Y13, Y2
-	VMULPD       Y12, Y3, Y3
-	VFMADD231PD  32(R9), Y13, Y3
+	VADDPD       (R9), Y2, Y2
+	VADDPD       32(R9), Y3, Y3
 	VMOVUPD      Y2, (R9)
 	VMOVUPD      Y3, 32(R9)
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
-	VMULPD       Y12, Y4, Y4
-	VFMADD231PD  (R9), Y13, Y4
-	VMULPD       Y12, Y5, Y5
-	VFMADD231PD  32(R9), Y13, Y5
+	VADDPD       (R9), Y4, Y4
+	VADDPD       32(R9), Y5, Y5
 	VMOVUPD      Y4, (R9)
 	VMOVUPD      Y5, 32(R9)
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
-	VMULPD       Y12, Y6, Y6
-	VFMADD231PD  (R9), Y13, Y6
-	VMULPD       Y12, Y7, Y7
-	VFMADD231PD  32(R9), Y13, Y7
+	VADDPD       (R9), Y6, Y6
+	VADDPD       32(R9), Y7, Y7
 	VMOVUPD      Y6, (R9)
 	VMOVUPD      Y7, 32(R9)
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
-	VMULPD       Y12, Y8, Y8
-	VFMADD231PD  (R9), Y13, Y8
-	VMULPD       Y12, Y9, Y9
-	VFMADD231PD  32(R9), Y13, Y9
+	VADDPD       (R9), Y8, Y8
+	VADDPD       32(R9), Y9, Y9
 	VMOVUPD      Y8, (R9)
 	VMOVUPD      Y9, 32(R9)
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
-	VMULPD       Y12, Y10, Y10
-	VFMADD231PD  (R9), Y13, Y10
-	VMULPD       Y12, Y11, Y11
-	VFMADD231PD  32(R9), Y13, Y11
+	VADDPD       (R9), Y10, Y10
+	VADDPD       32(R9), Y11, Y11
 	VMOVUPD      Y10, (R9)
 	VMOVUPD      Y11, 32(R9)
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
 	JMP          done
+
+scaled:
+	SHLQ        $0x01, R12
+	JZ          overwrite
+	VMULPD      Y12, Y0, Y0
+	VFMADD231PD (R9), Y13, Y0
+	VMULPD      Y12, Y1, Y1
+	VFMADD231PD 32(R9), Y13, Y1
+	VMOVUPD     Y0, (R9)
+	VMOVUPD     Y1, 32(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	VMULPD      Y12, Y2, Y2
+	VFMADD231PD (R9), Y13, Y2
+	VMULPD      Y12, Y3, Y3
+	VFMADD231PD 32(R9), Y13, Y3
+	VMOVUPD     Y2, (R9)
+	VMOVUPD     Y3, 32(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	VMULPD      Y12, Y4, Y4
+	VFMADD231PD (R9), Y13, Y4
+	VMULPD      Y12, Y5, Y5
+	VFMADD231PD 32(R9), Y13, Y5
+	VMOVUPD     Y4, (R9)
+	VMOVUPD     Y5, 32(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	VMULPD      Y12, Y6, Y6
+	VFMADD231PD (R9), Y13, Y6
+	VMULPD      Y12, Y7, Y7
+	VFMADD231PD 32(R9), Y13, Y7
+	VMOVUPD     Y6, (R9)
+	VMOVUPD     Y7, 32(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	VMULPD      Y12, Y8, Y8
+	VFMADD231PD (R9), Y13, Y8
+	VMULPD      Y12, Y9, Y9
+	VFMADD231PD 32(R9), Y13, Y9
+	VMOVUPD     Y8, (R9)
+	VMOVUPD     Y9, 32(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	VMULPD      Y12, Y10, Y10
+	VFMADD231PD (R9), Y13, Y10
+	VMULPD      Y12, Y11, Y11
+	VFMADD231PD 32(R9), Y13, Y11
+	VMOVUPD     Y10, (R9)
+	VMOVUPD     Y11, 32(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	JMP         done
 
 overwrite:
 	VMULPD  Y12, Y0, Y0
@@ -323,17 +373,16 @@ product:
 	ADDQ         AX, R9
 	VBROADCASTSD alpha+16(FP), Z24
 	VBROADCASTSD beta+64(FP), Z25
-	VMOVQ        X25, R12
-	SHLQ         $0x01, R12
-	JZ           overwrite
-	VMULPD       Z24, Z0, Z0
-	VFMADD231PD  (R9), Z25, Z0
-	VMULPD       Z24, Z1, Z1
-	VFMADD231PD  64(R9), Z25, Z1
-	VMULPD       Z24, Z2, Z2
-	VFMADD231PD  128(R9), Z25, Z2
-	VMULPD       Z24, Z3, Z3
-	VFMADD231PD  192(R9), Z25, Z3
+	MOVQ         $0x3ff0000000000000, R13
+	MOVQ         beta+64(FP), R12
+	CMPQ         R12, R13
+	JNE          scaled
+	CMPQ         alpha+16(FP), R13
+	JNE          scaled
+	VADDPD       (R9), Z0, Z0
+	VADDPD       64(R9), Z1, Z1
+	VADDPD       128(R9), Z2, Z2
+	VADDPD       192(R9), Z3, Z3
 	VMOVUPD      Z0, (R9)
 	VMOVUPD      Z1, 64(R9)
 	VMOVUPD      Z2, 128(R9)
@@ -341,14 +390,10 @@ product:
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
-	VMULPD       Z24, Z4, Z4
-	VFMADD231PD  (R9), Z25, Z4
-	VMULPD       Z24, Z5, Z5
-	VFMADD231PD  64(R9), Z25, Z5
-	VMULPD       Z24, Z6, Z6
-	VFMADD231PD  128(R9), Z25, Z6
-	VMULPD       Z24, Z7, Z7
-	VFMADD231PD  192(R9), Z25, Z7
+	VADDPD       (R9), Z4, Z4
+	VADDPD       64(R9), Z5, Z5
+	VADDPD       128(R9), Z6, Z6
+	VADDPD       192(R9), Z7, Z7
 	VMOVUPD      Z4, (R9)
 	VMOVUPD      Z5, 64(R9)
 	VMOVUPD      Z6, 128(R9)
@@ -356,14 +401,10 @@ product:
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
-	VMULPD       Z24, Z8, Z8
-	VFMADD231PD  (R9), Z25, Z8
-	VMULPD       Z24, Z9, Z9
-	VFMADD231PD  64(R9), Z25, Z9
-	VMULPD       Z24, Z10, Z10
-	VFMADD231PD  128(R9), Z25, Z10
-	VMULPD       Z24, Z11, Z11
-	VFMADD231PD  192(R9), Z25, Z11
+	VADDPD       (R9), Z8, Z8
+	VADDPD       64(R9), Z9, Z9
+	VADDPD       128(R9), Z10, Z10
+	VADDPD       192(R9), Z11, Z11
 	VMOVUPD      Z8, (R9)
 	VMOVUPD      Z9, 64(R9)
 	VMOVUPD      Z10, 128(R9)
@@ -371,14 +412,10 @@ product:
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
-	VMULPD       Z24, Z12, Z12
-	VFMADD231PD  (R9), Z25, Z12
-	VMULPD       Z24, Z13, Z13
-	VFMADD231PD  64(R9), Z25, Z13
-	VMULPD       Z24, Z14, Z14
-	VFMADD231PD  128(R9), Z25, Z14
-	VMULPD       Z24, Z15, Z15
-	VFMADD231PD  192(R9), Z25, Z15
+	VADDPD       (R9), Z12, Z12
+	VADDPD       64(R9), Z13, Z13
+	VADDPD       128(R9), Z14, Z14
+	VADDPD       192(R9), Z15, Z15
 	VMOVUPD      Z12, (R9)
 	VMOVUPD      Z13, 64(R9)
 	VMOVUPD      Z14, 128(R9)
@@ -386,14 +423,10 @@ product:
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
-	VMULPD       Z24, Z16, Z16
-	VFMADD231PD  (R9), Z25, Z16
-	VMULPD       Z24, Z17, Z17
-	VFMADD231PD  64(R9), Z25, Z17
-	VMULPD       Z24, Z18, Z18
-	VFMADD231PD  128(R9), Z25, Z18
-	VMULPD       Z24, Z19, Z19
-	VFMADD231PD  192(R9), Z25, Z19
+	VADDPD       (R9), Z16, Z16
+	VADDPD       64(R9), Z17, Z17
+	VADDPD       128(R9), Z18, Z18
+	VADDPD       192(R9), Z19, Z19
 	VMOVUPD      Z16, (R9)
 	VMOVUPD      Z17, 64(R9)
 	VMOVUPD      Z18, 128(R9)
@@ -401,14 +434,10 @@ product:
 	ADDQ         R10, R9
 	DECQ         R11
 	JZ           done
-	VMULPD       Z24, Z20, Z20
-	VFMADD231PD  (R9), Z25, Z20
-	VMULPD       Z24, Z21, Z21
-	VFMADD231PD  64(R9), Z25, Z21
-	VMULPD       Z24, Z22, Z22
-	VFMADD231PD  128(R9), Z25, Z22
-	VMULPD       Z24, Z23, Z23
-	VFMADD231PD  192(R9), Z25, Z23
+	VADDPD       (R9), Z20, Z20
+	VADDPD       64(R9), Z21, Z21
+	VADDPD       128(R9), Z22, Z22
+	VADDPD       192(R9), Z23, Z23
 	VMOVUPD      Z20, (R9)
 	VMOVUPD      Z21, 64(R9)
 	VMOVUPD      Z22, 128(R9)
@@ -417,6 +446,101 @@ product:
 	DECQ         R11
 	JZ           done
 	JMP          done
+
+scaled:
+	SHLQ        $0x01, R12
+	JZ          overwrite
+	VMULPD      Z24, Z0, Z0
+	VFMADD231PD (R9), Z25, Z0
+	VMULPD      Z24, Z1, Z1
+	VFMADD231PD 64(R9), Z25, Z1
+	VMULPD      Z24, Z2, Z2
+	VFMADD231PD 128(R9), Z25, Z2
+	VMULPD      Z24, Z3, Z3
+	VFMADD231PD 192(R9), Z25, Z3
+	VMOVUPD     Z0, (R9)
+	VMOVUPD     Z1, 64(R9)
+	VMOVUPD     Z2, 128(R9)
+	VMOVUPD     Z3, 192(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	VMULPD      Z24, Z4, Z4
+	VFMADD231PD (R9), Z25, Z4
+	VMULPD      Z24, Z5, Z5
+	VFMADD231PD 64(R9), Z25, Z5
+	VMULPD      Z24, Z6, Z6
+	VFMADD231PD 128(R9), Z25, Z6
+	VMULPD      Z24, Z7, Z7
+	VFMADD231PD 192(R9), Z25, Z7
+	VMOVUPD     Z4, (R9)
+	VMOVUPD     Z5, 64(R9)
+	VMOVUPD     Z6, 128(R9)
+	VMOVUPD     Z7, 192(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	VMULPD      Z24, Z8, Z8
+	VFMADD231PD (R9), Z25, Z8
+	VMULPD      Z24, Z9, Z9
+	VFMADD231PD 64(R9), Z25, Z9
+	VMULPD      Z24, Z10, Z10
+	VFMADD231PD 128(R9), Z25, Z10
+	VMULPD      Z24, Z11, Z11
+	VFMADD231PD 192(R9), Z25, Z11
+	VMOVUPD     Z8, (R9)
+	VMOVUPD     Z9, 64(R9)
+	VMOVUPD     Z10, 128(R9)
+	VMOVUPD     Z11, 192(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	VMULPD      Z24, Z12, Z12
+	VFMADD231PD (R9), Z25, Z12
+	VMULPD      Z24, Z13, Z13
+	VFMADD231PD 64(R9), Z25, Z13
+	VMULPD      Z24, Z14, Z14
+	VFMADD231PD 128(R9), Z25, Z14
+	VMULPD      Z24, Z15, Z15
+	VFMADD231PD 192(R9), Z25, Z15
+	VMOVUPD     Z12, (R9)
+	VMOVUPD     Z13, 64(R9)
+	VMOVUPD     Z14, 128(R9)
+	VMOVUPD     Z15, 192(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	VMULPD      Z24, Z16, Z16
+	VFMADD231PD (R9), Z25, Z16
+	VMULPD      Z24, Z17, Z17
+	VFMADD231PD 64(R9), Z25, Z17
+	VMULPD      Z24, Z18, Z18
+	VFMADD231PD 128(R9), Z25, Z18
+	VMULPD      Z24, Z19, Z19
+	VFMADD231PD 192(R9), Z25, Z19
+	VMOVUPD     Z16, (R9)
+	VMOVUPD     Z17, 64(R9)
+	VMOVUPD     Z18, 128(R9)
+	VMOVUPD     Z19, 192(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	VMULPD      Z24, Z20, Z20
+	VFMADD231PD (R9), Z25, Z20
+	VMULPD      Z24, Z21, Z21
+	VFMADD231PD 64(R9), Z25, Z21
+	VMULPD      Z24, Z22, Z22
+	VFMADD231PD 128(R9), Z25, Z22
+	VMULPD      Z24, Z23, Z23
+	VFMADD231PD 192(R9), Z25, Z23
+	VMOVUPD     Z20, (R9)
+	VMOVUPD     Z21, 64(R9)
+	VMOVUPD     Z22, 128(R9)
+	VMOVUPD     Z23, 192(R9)
+	ADDQ        R10, R9
+	DECQ        R11
+	JZ          done
+	JMP         done
 
 overwrite:
 	VMULPD  Z24, Z0, Z0
@@ -1480,5 +1604,151 @@ block:
 	ADDQ       $0x00000020, SI
 	SUBQ       $0x04, DI
 	JG         block
+	VZEROUPPER
+	RET
+
+// func relayAVX2(rows *float64, n int, shifts *float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·relayAVX2(SB), NOSPLIT, $576-24
+	MOVQ         rows+0(FP), AX
+	MOVQ         shifts+16(FP), CX
+	VXORPD       Y0, Y0, Y0
+	VBROADCASTSD constant17<>+0(SB), Y1
+	VXORPD       Y2, Y2, Y2
+	VMOVUPD      Y2, (SP)
+	VMOVUPD      Y2, 32(SP)
+	VMOVUPD      Y2, 64(SP)
+	VMOVUPD      Y2, 96(SP)
+	VMOVUPD      Y2, 128(SP)
+	VMOVUPD      Y2, 160(SP)
+	MOVQ         (CX), DX
+	MOVQ         DX, (SP)
+	MOVQ         24(CX), DX
+	MOVQ         DX, 8(SP)
+	MOVQ         48(CX), DX
+	MOVQ         DX, 16(SP)
+	MOVQ         72(CX), DX
+	MOVQ         DX, 24(SP)
+	VXORPD       Y3, Y3, Y3
+	VMOVUPD      Y3, 192(SP)
+	VMOVUPD      Y3, 224(SP)
+	VMOVUPD      Y3, 256(SP)
+	VMOVUPD      Y3, 288(SP)
+	VMOVUPD      Y3, 320(SP)
+	VMOVUPD      Y3, 352(SP)
+	MOVQ         8(CX), DX
+	MOVQ         DX, 192(SP)
+	MOVQ         32(CX), DX
+	MOVQ         DX, 200(SP)
+	MOVQ         56(CX), DX
+	MOVQ         DX, 208(SP)
+	MOVQ         80(CX), DX
+	MOVQ         DX, 216(SP)
+	VXORPD       Y4, Y4, Y4
+	VMOVUPD      Y4, 384(SP)
+	VMOVUPD      Y4, 416(SP)
+	VMOVUPD      Y4, 448(SP)
+	VMOVUPD      Y4, 480(SP)
+	VMOVUPD      Y4, 512(SP)
+	VMOVUPD      Y4, 544(SP)
+	MOVQ         16(CX), DX
+	MOVQ         DX, 384(SP)
+	MOVQ         40(CX), DX
+	MOVQ         DX, 392(SP)
+	MOVQ         64(CX), DX
+	MOVQ         DX, 400(SP)
+	MOVQ         88(CX), CX
+	MOVQ         CX, 408(SP)
+	MOVQ         n+8(FP), CX
+
+row:
+	VBROADCASTSD (AX), Y5
+	VBLENDPD     $0x0e, 128(SP), Y5, Y5
+	VMOVUPD      Y5, 128(SP)
+	VBROADCASTSD 8(AX), Y5
+	VBLENDPD     $0x0e, 160(SP), Y5, Y5
+	VMOVUPD      Y5, 160(SP)
+	VMOVUPD      544(SP), Y8
+	VADDPD       Y4, Y8, Y5
+	VDIVPD       Y5, Y4, Y7
+	VDIVPD       Y5, Y8, Y8
+	VCMPPD       $0x00, Y0, Y5, Y10
+	VBLENDVPD    Y10, Y1, Y7, Y7
+	VANDNPD      Y8, Y10, Y8
+	VMULPD       448(SP), Y5, Y6
+	VMOVUPD      512(SP), Y5
+	VSUBPD       384(SP), Y5, Y9
+	VMULPD       Y7, Y9, Y9
+	VFNMADD231PD 480(SP), Y8, Y9
+	VSUBPD       Y9, Y5, Y5
+	VADDPD       480(SP), Y5, Y5
+	VMOVUPD      416(SP), Y11
+	VMULPD       544(SP), Y11, Y11
+	VMULPD       Y9, Y9, Y4
+	VDIVPD       Y7, Y4, Y4
+	VCMPPD       $0x00, Y0, Y7, Y10
+	VBLENDVPD    Y10, Y11, Y4, Y4
+	VMOVUPD      Y7, 416(SP)
+	VMOVUPD      Y8, 448(SP)
+	VMOVUPD      Y9, 480(SP)
+	VMOVUPD      352(SP), Y10
+	VADDPD       Y3, Y10, Y7
+	VDIVPD       Y7, Y3, Y9
+	VDIVPD       Y7, Y10, Y10
+	VCMPPD       $0x00, Y0, Y7, Y12
+	VBLENDVPD    Y12, Y1, Y9, Y9
+	VANDNPD      Y10, Y12, Y10
+	VMULPD       256(SP), Y7, Y8
+	VMOVUPD      320(SP), Y7
+	VSUBPD       192(SP), Y7, Y11
+	VMULPD       Y9, Y11, Y11
+	VFNMADD231PD 288(SP), Y10, Y11
+	VSUBPD       Y11, Y7, Y7
+	VADDPD       288(SP), Y7, Y7
+	VMOVUPD      224(SP), Y13
+	VMULPD       352(SP), Y13, Y13
+	VMULPD       Y11, Y11, Y3
+	VDIVPD       Y9, Y3, Y3
+	VCMPPD       $0x00, Y0, Y9, Y12
+	VBLENDVPD    Y12, Y13, Y3, Y3
+	VMOVUPD      Y9, 224(SP)
+	VMOVUPD      Y10, 256(SP)
+	VMOVUPD      Y11, 288(SP)
+	VMOVUPD      Y7, 512(SP)
+	VMOVUPD      Y8, 544(SP)
+	VMOVUPD      160(SP), Y10
+	VADDPD       Y2, Y10, Y7
+	VDIVPD       Y7, Y2, Y9
+	VDIVPD       Y7, Y10, Y10
+	VCMPPD       $0x00, Y0, Y7, Y12
+	VBLENDVPD    Y12, Y1, Y9, Y9
+	VANDNPD      Y10, Y12, Y10
+	VMULPD       64(SP), Y7, Y8
+	VMOVUPD      128(SP), Y7
+	VSUBPD       (SP), Y7, Y11
+	VMULPD       Y9, Y11, Y11
+	VFNMADD231PD 96(SP), Y10, Y11
+	VSUBPD       Y11, Y7, Y7
+	VADDPD       96(SP), Y7, Y7
+	VMOVUPD      32(SP), Y13
+	VMULPD       160(SP), Y13, Y13
+	VMULPD       Y11, Y11, Y2
+	VDIVPD       Y9, Y2, Y2
+	VCMPPD       $0x00, Y0, Y9, Y12
+	VBLENDVPD    Y12, Y13, Y2, Y2
+	VMOVUPD      Y9, 32(SP)
+	VMOVUPD      Y10, 64(SP)
+	VMOVUPD      Y11, 96(SP)
+	VMOVUPD      Y7, 320(SP)
+	VMOVUPD      Y8, 352(SP)
+	VPERMPD      $0x93, Y5, Y5
+	VMOVSD       X5, (AX)
+	VPERMPD      $0x93, Y6, Y6
+	VMOVSD       X6, 8(AX)
+	VMOVUPD      Y5, 128(SP)
+	VMOVUPD      Y6, 160(SP)
+	ADDQ         $0x10, AX
+	SUBQ         $0x01, CX
+	JG           row
 	VZEROUPPER
 	RET

@@ -51,6 +51,11 @@ func diagonalise(ctx context.Context, d, e []float64, rows Matrix) error {
 		slices.Reverse(e[:last])
 	}
 	overlaps := rows.Cols == 0 || rows.Cols == 1 && len(d) >= leastOverlappedWithColumn
+	atOnce, room := sweepsAtOnce, []relayRow(nil)
+	if rows.Cols == 0 {
+		atOnce, room = relayLength, make([]relayRow, len(d)+relayDelay(relayLength))
+	}
+	shifts := make([]float64, atOnce)
 	budget, fruitless := roundsPerValue*len(d), 0
 	for last := len(d) - 1; last > 0; {
 		first := last
@@ -68,17 +73,16 @@ func diagonalise(ctx context.Context, d, e []float64, rows Matrix) error {
 			return err
 		}
 		diagonal, beside := d[first:last+1], e[first:last]
-		var shifts [sweepsAtOnce]float64
-		count := 1
 		if fruitless++; overlaps && len(diagonal) >= leastOverlapped && fruitless <= patience {
-			count, shifts = sweepsAtOnce, cornerValues(diagonal, beside)
+			shifts = shifts[:atOnce]
+			cornerValues(shifts, diagonal, beside)
 		} else {
-			shifts[0] = wilkinsonShift(diagonal, beside)
+			shifts = append(shifts[:0], wilkinsonShift(diagonal, beside))
 		}
 		if rows.Cols == 0 {
-			sweepWithoutRoots(diagonal, beside, shifts[:count])
+			sweepWithoutRoots(diagonal, beside, shifts, room)
 		} else {
-			sweep(diagonal, beside, shifts[:count], rows.View(first, 0, len(diagonal), rows.Cols))
+			sweep(diagonal, beside, shifts, rows.View(first, 0, len(diagonal), rows.Cols))
 		}
 	}
 	return nil
@@ -96,11 +100,11 @@ func wilkinsonShift(d, e []float64) float64 {
 	return d[last] - e[last-1]*(e[last-1]/(half+math.Copysign(math.Hypot(half, e[last-1]), half)))
 }
 
-// cornerValues are the eigenvalues of the last sweepsAtOnce rows and columns.
-func cornerValues(d, e []float64) [sweepsAtOnce]float64 {
-	values, beside := [sweepsAtOnce]float64(d[len(d)-sweepsAtOnce:]), [sweepsAtOnce - 1]float64(e[len(d)-sweepsAtOnce:])
-	_ = diagonalise(context.Background(), values[:], beside[:], Matrix{}) // any shifts are valid
-	return values
+// cornerValues sets values to the eigenvalues of as many of the last rows and columns.
+func cornerValues(values, d, e []float64) {
+	first := len(d) - len(values)
+	copy(values, d[first:])
+	_ = diagonalise(context.Background(), values, slices.Clone(e[first:]), Matrix{}) // any shifts are valid
 }
 
 // sweep does one QR step for each shift. The result is that of one after the other.
@@ -138,45 +142,5 @@ func sweep(d, e, shifts []float64, rows Matrix) {
 				Rotate(rows.Row(i), rows.Row(i+1), c, s)
 			}
 		}
-	}
-}
-
-// sweepWithoutRoots is sweep in the form of Pal, Walker and Kahan, which works on the squares of e and forms no rotations.
-// It loses the signs of e. On a long flat spectrum it also rounds several times less.
-func sweepWithoutRoots(d, e, shifts []float64) {
-	// The squared cosine and sine of a step's last rotation, its shifted diagonal entry, and its squared pivot.
-	var steps [sweepsAtOnce]struct{ c, s, gamma, p float64 }
-	last := len(e)
-	floats.Mul(e, e)
-	for lead := range last + sweepLag*(len(shifts)-1) {
-		for k, shift := range shifts {
-			i, step := lead-sweepLag*k, &steps[k]
-			if i < 0 || i >= last {
-				continue
-			}
-			if i == 0 {
-				step.c, step.gamma, step.p = 1, d[0]-shift, (d[0]-shift)*(d[0]-shift)
-			}
-			r := step.p + e[i]
-			if i > 0 {
-				e[i-1] = step.s * r
-			}
-			c, s := 1.0, 0.0
-			if r > 0 { // an earlier step may have split the matrix here
-				c, s = step.p/r, e[i]/r
-			}
-			gamma, p := c*(d[i+1]-shift)-s*step.gamma, step.c*e[i]
-			if c != 0 {
-				p = gamma * gamma / c
-			}
-			d[i] = step.gamma + (d[i+1] - gamma)
-			step.c, step.s, step.gamma, step.p = c, s, gamma, p
-			if i+1 == last {
-				d[last], e[i] = shift+gamma, s*p
-			}
-		}
-	}
-	for i, square := range e {
-		e[i] = math.Sqrt(square)
 	}
 }

@@ -13,8 +13,11 @@ import (
 
 // The orders are past leastOverlapped, so that several sweeps run together.
 func TestOverlappedSweepsFindTheEigenvaluesThatLapackDoes(t *testing.T) {
+	onEverySet(t, testOverlappedSweeps)
+}
+
+func testOverlappedSweeps(t *testing.T, random *rand.Rand) {
 	const n = 1001
-	random := rand.New(rand.NewPCG(5, 5))
 	for name, entries := range map[string]func(i float64) (d, e float64){
 		"random":               func(float64) (float64, float64) { return random.NormFloat64(), random.NormFloat64() },
 		"zero diagonal":        func(float64) (float64, float64) { return 0, 1 },

@@ -35,6 +35,7 @@ func main() {
 		s.decay()
 	}
 	transpose()
+	relay()
 	Generate()
 }
 
@@ -58,14 +59,17 @@ func stride(name string) reg.Register {
 	return r
 }
 
-// scalar loads a float64 parameter into every lane.
-func (s isa) scalar(name string) reg.VecVirtual {
+// address is where a parameter is stored.
+func address(name string) Mem {
 	param, err := Param(name).Resolve()
 	if err != nil {
 		panic(err)
 	}
-	return s.broadcast(param.Addr)
+	return param.Addr
 }
+
+// scalar loads a float64 parameter into every lane.
+func (s isa) scalar(name string) reg.VecVirtual { return s.broadcast(address(name)) }
 
 func (s isa) broadcast(m Mem) reg.VecVirtual {
 	v := s.vector()

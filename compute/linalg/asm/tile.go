@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -77,18 +79,16 @@ func rowPointers() []reg.Register {
 	return pointers
 }
 
-// storeTile writes the rows that exist. If β is 0 it does not read C.
+// storeTile writes the rows that exist. If β is 0 it does not read C. A plain sum has a path of its own, since
+// many processors add in other units than they multiply in, and those can then start on the next part.
 func (s isa) storeTile(sums [][]reg.VecVirtual, left reg.Register) {
 	c, ldc, rows := word("c"), stride("ldc"), word("rows")
 	ADDQ(left, c)
 	alpha, beta := s.scalar("alpha"), s.scalar("beta")
-	write := func(add bool) {
+	write := func(combine func(sum reg.VecVirtual, old Mem)) {
 		for _, sum := range sums {
 			for j, v := range sum {
-				VMULPD(alpha, v, v)
-				if add {
-					VFMADD231PD(s.at(c, j), beta, v)
-				}
+				combine(v, s.at(c, j))
 			}
 			s.store(sum, c)
 			ADDQ(ldc, c)
@@ -97,13 +97,23 @@ func (s isa) storeTile(sums [][]reg.VecVirtual, left reg.Register) {
 		}
 		JMP(LabelRef("done"))
 	}
-	bits := GP64()
-	VMOVQ(beta.AsX(), bits)
+	bits, one := GP64(), GP64()
+	MOVQ(U64(math.Float64bits(1)), one)
+	MOVQ(address("beta"), bits)
+	CMPQ(bits, one)
+	JNE(LabelRef("scaled"))
+	CMPQ(address("alpha"), one)
+	JNE(LabelRef("scaled"))
+	write(func(sum reg.VecVirtual, old Mem) { VADDPD(old, sum, sum) })
+	Label("scaled")
 	SHLQ(U8(1), bits) // drops the sign
 	JZ(LabelRef("overwrite"))
-	write(true)
+	write(func(sum reg.VecVirtual, old Mem) {
+		VMULPD(alpha, sum, sum)
+		VFMADD231PD(old, beta, sum)
+	})
 	Label("overwrite")
-	write(false)
+	write(func(sum reg.VecVirtual, _ Mem) { VMULPD(alpha, sum, sum) })
 	Label("done")
 }
 
