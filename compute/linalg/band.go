@@ -103,10 +103,7 @@ func reflector(x []float64) (beta, tau float64) {
 		return first, 0
 	}
 	beta = -math.Copysign(math.Sqrt(first*first+squares), first)
-	scale := 1 / (first - beta)
-	for i := range x {
-		x[i] *= scale
-	}
+	Scale(1/(first-beta), x)
 	x[0] = 1
 	return beta, (beta - first) / beta
 }

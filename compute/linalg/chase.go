@@ -37,7 +37,7 @@ func bandOf(s Symmetric) band {
 // A sweep's step needs only that the sweep before it is one step further on. So a convoy of sweeps goes down the
 // band together, a step apart, and works in the cache. Each core takes a convoy, and follows the one ahead.
 const (
-	convoySweeps = 8
+	convoySweeps = 16
 	// orderPerCore is the length of band, several convoys long, that keeps one more core busy.
 	orderPerCore = 24 * Strip
 )
@@ -59,8 +59,7 @@ func (b band) tridiagonalise(ctx context.Context, vectors Matrix) (d, e []float6
 				for j := range min(convoySweeps, wave+1, b.order-first) {
 					c, row := &sweeps[j], first+j
 					if j == wave {
-						c.band, c.v, d[row] = b, strip(b.from(row, row+1)), b.from(row, row)[0]
-						e[row], c.tau = reflector(c.v[:])
+						d[row], e[row] = b.from(row, row)[0], c.start(b, row)
 					}
 					c.step(row+1+(wave-j)*Strip, vectors)
 				}
@@ -92,9 +91,16 @@ func (c *convoy) await(waves int) {
 
 // A chase is a sweep's current reflector I − τvvᵀ, and its room for work.
 type chase struct {
-	v, u, p, q strip
-	tau        float64
+	v, tauV, u, p, q strip
 	band
+}
+
+// start finds the reflector that clears a row, and returns the entry that it leaves beside the diagonal.
+func (c *chase) start(b band, row int) float64 {
+	c.band, c.v = b, strip(b.from(row, row+1))
+	beta, tau := reflector(c.v[:])
+	inner.scale(c.tauV[:], tau, c.v[:])
+	return beta
 }
 
 // step applies the reflector to the rows from top on, if there are any, and finds the next one.
@@ -104,7 +110,7 @@ func (c *chase) step(top int, vectors Matrix) {
 	}
 	for j := range vectors.Rows {
 		x := vectors.from(j, top)
-		inner.axpy(-c.tau*inner.dot(c.v[:], x), c.v[:], x)
+		inner.axpy(-inner.dot(c.tauV[:], x), c.v[:], x)
 	}
 	c.reflectDiagonal(top)
 	c.reflectBulge(top)
@@ -118,11 +124,8 @@ func (c *chase) reflectDiagonal(top int) {
 	for i := range last {
 		last[i] = block[i*c.Stride+Strip-1]
 	}
-	inner.combineRows(&c.q, block, c.Stride, &c.v)
-	along := c.tau * c.tau / 2 * inner.dot(c.q[:], c.v[:])
-	for i, v := range &c.v {
-		c.q[i] = c.tau*c.q[i] - along*v
-	}
+	inner.combineRows(&c.q, block, c.Stride, &c.tauV)
+	inner.axpy(-inner.dot(c.q[:], c.tauV[:])/2, c.v[:], c.q[:])
 	inner.rankTwo(block, c.Stride, &c.v, &c.q, &c.q, &c.v)
 }
 
@@ -131,18 +134,14 @@ func (c *chase) reflectDiagonal(top int) {
 func (c *chase) reflectBulge(top int) {
 	block := c.from(top, top+Strip)
 	first := (*strip)(block)
-	inner.combineRows(&c.q, block, c.Stride, &c.v)
-	for i := range c.q {
-		c.q[i] *= c.tau
-		c.u[i] = first[i] - c.q[i]
-	}
+	inner.combineRows(&c.q, block, c.Stride, &c.tauV)
+	inner.scale(c.u[:], -1, c.q[:])
+	inner.axpy(1, first[:], c.u[:])
 	beta, tau := reflector(c.u[:])
-	inner.dotRows(&c.p, block, c.Stride, &c.u)
-	along := inner.dot(c.q[:], c.u[:])
-	for i, v := range &c.v {
-		c.p[i] = tau * (c.p[i] - along*v)
-	}
+	inner.scale(c.tauV[:], tau, c.u[:])
+	inner.dotRows(&c.p, block, c.Stride, &c.tauV)
+	inner.axpy(-inner.dot(c.q[:], c.tauV[:]), c.v[:], c.p[:])
 	inner.rankTwo(block, c.Stride, &c.v, &c.q, &c.p, &c.u)
 	*first = strip{beta}
-	c.v, c.tau = c.u, tau
+	c.v = c.u
 }

@@ -1,6 +1,10 @@
 package linalg
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 const (
 	// Strip is the number of columns that the inner loops take at once.
@@ -23,6 +27,7 @@ type loops interface {
 
 	dot(x, y []float64) float64
 	axpy(alpha float64, x, y []float64)
+	scale(y []float64, alpha float64, x []float64) // y = αx
 	rotate(x, y []float64, c, s float64)
 
 	// These three work on a square A of order Strip: y = Aᵀx, y = Ax and A −= pqᵀ + uvᵀ.
@@ -93,6 +98,8 @@ func (portable) axpy(alpha float64, x, y []float64) {
 		y[i] += alpha * v
 	}
 }
+
+func (portable) scale(y []float64, alpha float64, x []float64) { floats.ScaleTo(y[:len(x)], alpha, x) }
 
 func (portable) rotate(x, y []float64, c, s float64) {
 	for i, v := range x {

@@ -29,21 +29,17 @@ func (avx2) transpose(dst []float64, ldd int, src []float64, lds, cols int) {
 	transposeAVX2(&dst[0], ldd, &src[0], lds, cols)
 }
 
-func (avx2) dot(x, y []float64) float64          { return dotAVX2(&x[0], &y[0], len(x)) }
-func (avx2) axpy(alpha float64, x, y []float64)  { axpyAVX2(alpha, &x[0], &y[0], len(x)) }
-func (avx2) rotate(x, y []float64, c, s float64) { rotateAVX2(&x[0], &y[0], len(x), c, s) }
+func (avx2) dot(x, y []float64) float64                    { return dotAVX2(&x[0], &y[0], len(x)) }
+func (avx2) axpy(alpha float64, x, y []float64)            { axpyAVX2(alpha, &x[0], &y[0], len(x)) }
+func (avx2) scale(y []float64, alpha float64, x []float64) { scaleAVX2(&y[0], alpha, &x[0], len(x)) }
+func (avx2) rotate(x, y []float64, c, s float64)           { rotateAVX2(&x[0], &y[0], len(x), c, s) }
 
 func (avx2) combineRows(y *strip, a []float64, lda int, x *strip) {
-	for j := 0; j < Strip; j += halfStrip {
-		combineRowsAVX2(&y[j], &a[j], lda, Strip, &x[0])
-	}
+	combineRowsAVX2(&y[0], &a[0], lda, Strip, &x[0])
 }
 
 func (avx2) dotRows(y *strip, a []float64, lda int, x *strip) {
-	clear(y[:])
-	for j := 0; j < Strip; j += halfStrip {
-		dotRowsAVX2(&y[0], &a[j], lda, Strip, &x[j])
-	}
+	dotRowsAVX2(&y[0], &a[0], lda, Strip, &x[0])
 }
 
 func (avx2) rankTwo(a []float64, lda int, p, q, u, v *strip) {
@@ -78,8 +74,11 @@ func (avx512) tile(rows, depth int, alpha float64, a operand, b []float64, ldb i
 	tileAVX512(rows, depth, alpha, &a.data[0], a.rowStep, a.colStep, &b[0], ldb, beta, &c[0], ldc)
 }
 
-func (avx512) dot(x, y []float64) float64          { return dotAVX512(&x[0], &y[0], len(x)) }
-func (avx512) axpy(alpha float64, x, y []float64)  { axpyAVX512(alpha, &x[0], &y[0], len(x)) }
+func (avx512) dot(x, y []float64) float64         { return dotAVX512(&x[0], &y[0], len(x)) }
+func (avx512) axpy(alpha float64, x, y []float64) { axpyAVX512(alpha, &x[0], &y[0], len(x)) }
+func (avx512) scale(y []float64, alpha float64, x []float64) {
+	scaleAVX512(&y[0], alpha, &x[0], len(x))
+}
 func (avx512) rotate(x, y []float64, c, s float64) { rotateAVX512(&x[0], &y[0], len(x), c, s) }
 
 func (avx512) combineRows(y *strip, a []float64, lda int, x *strip) {
@@ -87,7 +86,6 @@ func (avx512) combineRows(y *strip, a []float64, lda int, x *strip) {
 }
 
 func (avx512) dotRows(y *strip, a []float64, lda int, x *strip) {
-	clear(y[:])
 	dotRowsAVX512(&y[0], &a[0], lda, Strip, &x[0])
 }
 

@@ -17,6 +17,9 @@ func dotAVX2(x *float64, y *float64, n int) float64
 func axpyAVX2(alpha float64, x *float64, y *float64, n int)
 
 //go:noescape
+func scaleAVX2(y *float64, alpha float64, x *float64, n int)
+
+//go:noescape
 func rotateAVX2(x *float64, y *float64, n int, c float64, s float64)
 
 //go:noescape
@@ -39,6 +42,9 @@ func dotAVX512(x *float64, y *float64, n int) float64
 
 //go:noescape
 func axpyAVX512(alpha float64, x *float64, y *float64, n int)
+
+//go:noescape
+func scaleAVX512(y *float64, alpha float64, x *float64, n int)
 
 //go:noescape
 func rotateAVX512(x *float64, y *float64, n int, c float64, s float64)

@@ -680,6 +680,34 @@ loop:
 	VZEROUPPER
 	RET
 
+// func scaleAVX2(y *float64, alpha float64, x *float64, n int)
+// Requires: AVX
+TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
+	VBROADCASTSD alpha+8(FP), Y0
+	MOVQ         x+16(FP), AX
+	MOVQ         y+0(FP), CX
+	MOVQ         n+24(FP), DX
+
+loop:
+	VMOVUPD (AX), Y1
+	VMOVUPD 32(AX), Y2
+	VMOVUPD 64(AX), Y3
+	VMOVUPD 96(AX), Y4
+	VMULPD  Y0, Y1, Y1
+	VMULPD  Y0, Y2, Y2
+	VMULPD  Y0, Y3, Y3
+	VMULPD  Y0, Y4, Y4
+	VMOVUPD Y1, (CX)
+	VMOVUPD Y2, 32(CX)
+	VMOVUPD Y3, 64(CX)
+	VMOVUPD Y4, 96(CX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x10, DX
+	JG      loop
+	VZEROUPPER
+	RET
+
 // func rotateAVX2(x *float64, y *float64, n int, c float64, s float64)
 // Requires: AVX, FMA3
 TEXT ·rotateAVX2(SB), NOSPLIT, $0-40
@@ -740,14 +768,22 @@ TEXT ·combineRowsAVX2(SB), NOSPLIT, $0-40
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
 	MOVQ   rows+24(FP), BX
 
 row:
-	VBROADCASTSD (DX), Y4
-	VFMADD231PD  (AX), Y4, Y0
-	VFMADD231PD  32(AX), Y4, Y1
-	VFMADD231PD  64(AX), Y4, Y2
-	VFMADD231PD  96(AX), Y4, Y3
+	VBROADCASTSD (DX), Y8
+	VFMADD231PD  (AX), Y8, Y0
+	VFMADD231PD  32(AX), Y8, Y1
+	VFMADD231PD  64(AX), Y8, Y2
+	VFMADD231PD  96(AX), Y8, Y3
+	VFMADD231PD  128(AX), Y8, Y4
+	VFMADD231PD  160(AX), Y8, Y5
+	VFMADD231PD  192(AX), Y8, Y6
+	VFMADD231PD  224(AX), Y8, Y7
 	ADDQ         CX, AX
 	ADDQ         $0x08, DX
 	SUBQ         $0x01, BX
@@ -757,11 +793,15 @@ row:
 	VMOVUPD      Y1, 32(AX)
 	VMOVUPD      Y2, 64(AX)
 	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
 	VZEROUPPER
 	RET
 
 // func dotRowsAVX2(y *float64, a *float64, lda int, rows int, x *float64)
-// Requires: AVX
+// Requires: AVX, FMA3
 TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-40
 	MOVQ    y+0(FP), AX
 	MOVQ    a+8(FP), CX
@@ -772,26 +812,29 @@ TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-40
 	VMOVUPD 32(BX), Y1
 	VMOVUPD 64(BX), Y2
 	VMOVUPD 96(BX), Y3
+	VMOVUPD 128(BX), Y4
+	VMOVUPD 160(BX), Y5
+	VMOVUPD 192(BX), Y6
+	VMOVUPD 224(BX), Y7
 	MOVQ    rows+24(FP), BX
 
 row:
-	VMOVUPD      (CX), Y4
-	VMOVUPD      32(CX), Y5
-	VMOVUPD      64(CX), Y6
-	VMOVUPD      96(CX), Y7
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y1, Y5, Y5
-	VMULPD       Y2, Y6, Y6
-	VMULPD       Y3, Y7, Y7
-	VADDPD       Y5, Y4, Y4
-	VADDPD       Y7, Y6, Y6
-	VADDPD       Y6, Y4, Y4
-	VEXTRACTF128 $0x01, Y4, X5
-	VADDPD       X5, X4, X4
-	VUNPCKHPD    X4, X4, X5
-	VADDSD       X5, X4, X4
-	VADDSD       (AX), X4, X4
-	VMOVSD       X4, (AX)
+	VMULPD       (CX), Y0, Y8
+	VMULPD       32(CX), Y1, Y9
+	VMULPD       64(CX), Y2, Y10
+	VMULPD       96(CX), Y3, Y11
+	VFMADD231PD  128(CX), Y4, Y8
+	VFMADD231PD  160(CX), Y5, Y9
+	VFMADD231PD  192(CX), Y6, Y10
+	VFMADD231PD  224(CX), Y7, Y11
+	VADDPD       Y9, Y8, Y8
+	VADDPD       Y11, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VADDPD       X9, X8, X8
+	VUNPCKHPD    X8, X8, X9
+	VADDSD       X9, X8, X8
+	VMOVSD       X8, (AX)
 	ADDQ         DX, CX
 	ADDQ         $0x08, AX
 	SUBQ         $0x01, BX
@@ -1183,6 +1226,34 @@ loop:
 	VZEROUPPER
 	RET
 
+// func scaleAVX512(y *float64, alpha float64, x *float64, n int)
+// Requires: AVX, AVX512F
+TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
+	VBROADCASTSD alpha+8(FP), Z0
+	MOVQ         x+16(FP), AX
+	MOVQ         y+0(FP), CX
+	MOVQ         n+24(FP), DX
+
+loop:
+	VMOVUPD (AX), Z1
+	VMOVUPD 64(AX), Z2
+	VMOVUPD 128(AX), Z3
+	VMOVUPD 192(AX), Z4
+	VMULPD  Z0, Z1, Z1
+	VMULPD  Z0, Z2, Z2
+	VMULPD  Z0, Z3, Z3
+	VMULPD  Z0, Z4, Z4
+	VMOVUPD Z1, (CX)
+	VMOVUPD Z2, 64(CX)
+	VMOVUPD Z3, 128(CX)
+	VMOVUPD Z4, 192(CX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $0x20, DX
+	JG      loop
+	VZEROUPPER
+	RET
+
 // func rotateAVX512(x *float64, y *float64, n int, c float64, s float64)
 // Requires: AVX, AVX512F
 TEXT ·rotateAVX512(SB), NOSPLIT, $0-40
@@ -1278,14 +1349,10 @@ TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-40
 	MOVQ    rows+24(FP), BX
 
 row:
-	VMOVUPD       (CX), Z4
-	VMOVUPD       64(CX), Z5
-	VMOVUPD       128(CX), Z6
-	VMOVUPD       192(CX), Z7
-	VMULPD        Z0, Z4, Z4
-	VMULPD        Z1, Z5, Z5
-	VMULPD        Z2, Z6, Z6
-	VMULPD        Z3, Z7, Z7
+	VMULPD        (CX), Z0, Z4
+	VMULPD        64(CX), Z1, Z5
+	VMULPD        128(CX), Z2, Z6
+	VMULPD        192(CX), Z3, Z7
 	VADDPD        Z5, Z4, Z4
 	VADDPD        Z7, Z6, Z6
 	VADDPD        Z6, Z4, Z4
@@ -1295,7 +1362,6 @@ row:
 	VADDPD        X5, X4, X4
 	VUNPCKHPD     X4, X4, X5
 	VADDSD        X5, X4, X4
-	VADDSD        (AX), X4, X4
 	VMOVSD        X4, (AX)
 	ADDQ          DX, CX
 	ADDQ          $0x08, AX

@@ -27,6 +27,17 @@ func Axpy(alpha float64, x, y []float64) {
 	portable{}.axpy(alpha, x[n:], y[n:])
 }
 
+// Scale multiplies x by α.
+func Scale(alpha float64, x []float64) {
+	n := wholeStrips(len(x))
+	if n > 0 {
+		inner.scale(x, alpha, x[:n])
+	}
+	for i := n; i < len(x); i++ {
+		x[i] *= alpha
+	}
+}
+
 // Rotate replaces (x, y) by (cx + sy, cy − sx).
 func Rotate(x, y []float64, c, s float64) {
 	y = y[:len(x)]

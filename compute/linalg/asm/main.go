@@ -27,6 +27,7 @@ func main() {
 	for _, s := range []isa{avx2, avx512} {
 		s.dot()
 		s.axpy()
+		s.scale()
 		s.rotate()
 		s.combineRows()
 		s.dotRows()

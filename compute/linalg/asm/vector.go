@@ -3,11 +3,11 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
 // unroll is the number of vectors that a loop takes at once. The routines on
-// vectors need n to be a positive multiple of that many, and those on rows
-// work on a strip of that width.
+// vectors need n to be a positive multiple of that many.
 const unroll = 4
 
 func (s isa) dot() {
@@ -39,6 +39,20 @@ func (s isa) axpy() {
 	finish()
 }
 
+func (s isa) scale() {
+	s.function("scale", "func(y *float64, alpha float64, x *float64, n int)")
+	alpha, x, y := s.scalar("alpha"), word("x"), word("y")
+	repeat("loop", word("n"), unroll*s.lanes, func() {
+		xs := s.load(x, unroll)
+		for _, v := range xs {
+			VMULPD(alpha, v, v)
+		}
+		s.store(xs, y)
+		s.advance(unroll, x, y)
+	})
+	finish()
+}
+
 func (s isa) rotate() {
 	s.function("rotate", "func(x, y *float64, n int, c, s float64)")
 	cos, sin, x, y := s.scalar("c"), s.scalar("s"), word("x"), word("y")
@@ -58,10 +72,10 @@ func (s isa) rotate() {
 	finish()
 }
 
-// combineRows emits y = Σ xᵢ·rowᵢ.
+// combineRows emits y = Σ xᵢ·rowᵢ, for rows that are a strip long.
 func (s isa) combineRows() {
 	s.function("combineRows", "func(y, a *float64, lda, rows int, x *float64)")
-	a, lda, x, sums := word("a"), stride("lda"), word("x"), s.zeros(unroll)
+	a, lda, x, sums := word("a"), stride("lda"), word("x"), s.zeros(strip/s.lanes)
 	repeat("row", word("rows"), 1, func() {
 		factor := s.broadcast(Mem{Base: x})
 		for i, sum := range sums {
@@ -74,25 +88,28 @@ func (s isa) combineRows() {
 	finish()
 }
 
-// dotRows emits yᵢ += rowᵢ·x.
+// dotRows emits yᵢ = rowᵢ·x, for rows that are a strip long.
 func (s isa) dotRows() {
 	s.function("dotRows", "func(y, a *float64, lda, rows int, x *float64)")
-	y, a, lda, xs := word("y"), word("a"), stride("lda"), s.load(word("x"), unroll)
+	y, a, lda, xs := word("y"), word("a"), stride("lda"), s.load(word("x"), strip/s.lanes)
 	repeat("row", word("rows"), 1, func() {
-		row := s.load(a, unroll)
-		for i, v := range row {
-			VMULPD(xs[i], v, v)
+		sums := make([]reg.VecVirtual, unroll)
+		for i, x := range xs {
+			if i < unroll {
+				sums[i] = s.vector()
+				VMULPD(s.at(a, i), x, sums[i])
+			} else {
+				VFMADD231PD(s.at(a, i), x, sums[i%unroll])
+			}
 		}
-		total := s.sum(row)
-		VADDSD(Mem{Base: y}, total, total)
-		VMOVSD(total, Mem{Base: y})
+		VMOVSD(s.sum(sums), Mem{Base: y})
 		ADDQ(lda, a)
 		ADDQ(U8(8), y)
 	})
 	finish()
 }
 
-// rankTwo emits A −= pqᵀ + uvᵀ.
+// rankTwo emits A −= pqᵀ + uvᵀ, for rows of unroll vectors.
 func (s isa) rankTwo() {
 	s.function("rankTwo", "func(a *float64, lda, rows int, p, q, u, v *float64)")
 	a, lda, p, u := word("a"), stride("lda"), word("p"), word("u")
