@@ -121,8 +121,8 @@ func formT(t, gram Matrix, tau []float64) {
 
 // stripProduct sets C = αAB + βC where B and C are one strip wide.
 func stripProduct(c Matrix, alpha float64, a operand, b Matrix, beta float64) {
-	for i := 0; i < c.Rows; i += tileRows {
-		inner.tile(min(tileRows, c.Rows-i), b.Rows, alpha, a.from(i, 0), b.Data, b.Stride, beta, c.from(i, 0), c.Stride)
+	if c.Rows > 0 {
+		inner.tile(c.Rows, b.Rows, alpha, a, b.Data, b.Stride, beta, c.Data, c.Stride)
 	}
 }
 

@@ -17,13 +17,13 @@ type passBlock struct {
 	updated                  bool
 }
 
-// work counts the products that each entry takes part in: two for the update, and one for each side of the diagonal.
+// work is in proportion to the operations on a block. Half of one on the diagonal mirrors the other half.
 func (b passBlock) work() int {
-	products := 4
+	area := (b.bottom - b.top) * (b.right - b.left)
 	if b.left == b.top {
-		products = 3
+		return area * 2 / 3 // more than a half, as it goes by squares and ragged tiles
 	}
-	return products * (b.bottom - b.top) * (b.right - b.left)
+	return area
 }
 
 // dealBlocks cuts A, from row and column rest on, into runs of equal work. The cuts depend on nothing
@@ -49,13 +49,14 @@ func (r *bandReduction) view(b passBlock) Matrix {
 	return r.a.View(b.top, b.left, b.bottom-b.top, b.right-b.left)
 }
 
-// update applies the pending update to a block.
+// update applies the pending update to a block. Below the diagonal it copies whole squares from above.
 func (r *bandReduction) update(b passBlock) {
 	block := r.view(b)
-	for i := 0; i < block.Rows; i += tileRows {
-		rows, vw := min(tileRows, block.Rows-i), r.vw.plain().from(b.top+i, 0)
-		for j := 0; j < block.Cols; j += Strip {
-			inner.tile(rows, 2*Strip, 1, vw, r.strips.from(2*(b.left+j), 0), Strip, 1, block.from(i, j), block.Stride)
+	for j := 0; j < block.Cols; j += Strip {
+		rows := min(block.Rows, b.left+j+Strip-b.top)
+		stripProduct(block.View(0, j, rows, Strip), 1, r.vw.plain().from(b.top, 0), r.strips.View(2*(b.left+j), 0, 2*Strip, Strip), 1)
+		if b.left == b.top && j < block.Rows {
+			block.View(j, 0, rows-j, j).CopyTransposed(block.View(0, j, j, rows-j))
 		}
 	}
 }

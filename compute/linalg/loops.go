@@ -19,8 +19,8 @@ type strip = [Strip]float64
 // loops are the inner loops, in one instruction set. Vectors have a positive
 // multiple of Strip values, and the caller checks all sizes.
 type loops interface {
-	// tile sets C = αAB + βC, for at most tileRows rows and exactly Strip columns.
-	// If β is 0 it does not read C, which may then be rows of B.
+	// tile sets C = αAB + βC, for exactly Strip columns, tileRows rows at a time.
+	// If β is 0 it does not read C, and up to tileRows rows of C may then be rows of B.
 	tile(rows, depth int, alpha float64, a operand, b []float64, ldb int, beta float64, c []float64, ldc int)
 	// transpose turns 4 rows of src into 4 columns of dst. It needs cols to be a multiple of 4.
 	transpose(dst []float64, ldd int, src []float64, lds, cols int)
@@ -50,7 +50,10 @@ var inner = available()[0]
 // portable is the set in plain Go.
 type portable struct{}
 
-func (portable) tile(rows, depth int, alpha float64, a operand, b []float64, ldb int, beta float64, c []float64, ldc int) {
+func (l portable) tile(rows, depth int, alpha float64, a operand, b []float64, ldb int, beta float64, c []float64, ldc int) {
+	for ; rows > tileRows; rows, a, c = rows-tileRows, a.from(tileRows, 0), c[tileRows*ldc:] {
+		l.tile(tileRows, depth, alpha, a, b, ldb, beta, c, ldc)
+	}
 	var sums [tileRows][8]float64
 	for j := 0; j < Strip; j += 8 {
 		for i := range rows {

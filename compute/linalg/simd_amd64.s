@@ -7,39 +7,127 @@
 // func tileAVX2(rows int, depth int, alpha float64, a *float64, rowStep int, colStep int, b *float64, ldb int, beta float64, c *float64, ldc int)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·tileAVX2(SB), NOSPLIT, $0-88
-	MOVQ c+72(FP), AX
-	MOVQ ldc+80(FP), CX
-	SHLQ $0x03, CX
-	MOVQ rows+0(FP), DX
-
-prefetch:
+	MOVQ       c+72(FP), AX
+	MOVQ       rows+0(FP), CX
+	MOVQ       ldc+80(FP), DX
+	SHLQ       $0x03, DX
 	PREFETCHT0 (AX)
 	PREFETCHT0 64(AX)
 	PREFETCHT0 128(AX)
 	PREFETCHT0 192(AX)
-	ADDQ       CX, AX
-	SUBQ       $0x01, DX
-	JG         prefetch
-	MOVQ       rows+0(FP), AX
-	MOVQ       rowStep+32(FP), CX
-	SHLQ       $0x03, CX
-	MOVQ       a+24(FP), DX
-	LEAQ       (DX)(CX*1), BX
-	CMPQ       AX, $0x01
-	CMOVQLE    DX, BX
-	LEAQ       (BX)(CX*1), SI
-	CMPQ       AX, $0x02
-	CMOVQLE    BX, SI
-	LEAQ       (SI)(CX*1), DI
-	CMPQ       AX, $0x03
-	CMOVQLE    SI, DI
-	LEAQ       (DI)(CX*1), R8
-	CMPQ       AX, $0x04
-	CMOVQLE    DI, R8
-	LEAQ       (R8)(CX*1), CX
-	CMPQ       AX, $0x05
-	CMOVQLE    R8, CX
-	XORQ       AX, AX
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+
+first:
+tile:
+	IMUL3Q     $0x30, ldc+80(FP), AX
+	MOVQ       rows+0(FP), CX
+	ADDQ       c+72(FP), AX
+	SUBQ       $0x06, CX
+	JLE        last
+	MOVQ       ldc+80(FP), DX
+	SHLQ       $0x03, DX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+
+next:
+last:
+	MOVQ    rows+0(FP), AX
+	MOVQ    rowStep+32(FP), CX
+	SHLQ    $0x03, CX
+	MOVQ    a+24(FP), DX
+	LEAQ    (DX)(CX*1), BX
+	CMPQ    AX, $0x01
+	CMOVQLE DX, BX
+	LEAQ    (BX)(CX*1), SI
+	CMPQ    AX, $0x02
+	CMOVQLE BX, SI
+	LEAQ    (SI)(CX*1), DI
+	CMPQ    AX, $0x03
+	CMOVQLE SI, DI
+	LEAQ    (DI)(CX*1), R8
+	CMPQ    AX, $0x04
+	CMOVQLE DI, R8
+	LEAQ    (R8)(CX*1), CX
+	CMPQ    AX, $0x05
+	CMOVQLE R8, CX
+	XORQ    AX, AX
 
 part:
 	MOVQ   b+48(FP), R9
@@ -250,48 +338,142 @@ overwrite:
 	JZ      done
 
 done:
-	ADDQ $0x00000040, AX
-	CMPQ AX, $0x00000100
-	JL   part
+	ADDQ   $0x00000040, AX
+	CMPQ   AX, $0x00000100
+	JL     part
+	IMUL3Q $0x30, rowStep+32(FP), AX
+	ADDQ   AX, a+24(FP)
+	IMUL3Q $0x30, ldc+80(FP), AX
+	ADDQ   AX, c+72(FP)
+	SUBQ   $0x06, rows+0(FP)
+	JG     tile
 	VZEROUPPER
 	RET
 
 // func tileAVX512(rows int, depth int, alpha float64, a *float64, rowStep int, colStep int, b *float64, ldb int, beta float64, c *float64, ldc int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·tileAVX512(SB), NOSPLIT, $0-88
-	MOVQ c+72(FP), AX
-	MOVQ ldc+80(FP), CX
-	SHLQ $0x03, CX
-	MOVQ rows+0(FP), DX
-
-prefetch:
+	MOVQ       c+72(FP), AX
+	MOVQ       rows+0(FP), CX
+	MOVQ       ldc+80(FP), DX
+	SHLQ       $0x03, DX
 	PREFETCHT0 (AX)
 	PREFETCHT0 64(AX)
 	PREFETCHT0 128(AX)
 	PREFETCHT0 192(AX)
-	ADDQ       CX, AX
-	SUBQ       $0x01, DX
-	JG         prefetch
-	MOVQ       rows+0(FP), AX
-	MOVQ       rowStep+32(FP), CX
-	SHLQ       $0x03, CX
-	MOVQ       a+24(FP), DX
-	LEAQ       (DX)(CX*1), BX
-	CMPQ       AX, $0x01
-	CMOVQLE    DX, BX
-	LEAQ       (BX)(CX*1), SI
-	CMPQ       AX, $0x02
-	CMOVQLE    BX, SI
-	LEAQ       (SI)(CX*1), DI
-	CMPQ       AX, $0x03
-	CMOVQLE    SI, DI
-	LEAQ       (DI)(CX*1), R8
-	CMPQ       AX, $0x04
-	CMOVQLE    DI, R8
-	LEAQ       (R8)(CX*1), CX
-	CMPQ       AX, $0x05
-	CMOVQLE    R8, CX
-	XORQ       AX, AX
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         first
+
+first:
+tile:
+	IMUL3Q     $0x30, ldc+80(FP), AX
+	MOVQ       rows+0(FP), CX
+	ADDQ       c+72(FP), AX
+	SUBQ       $0x06, CX
+	JLE        last
+	MOVQ       ldc+80(FP), DX
+	SHLQ       $0x03, DX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       DX, AX
+	DECQ       CX
+	JZ         next
+
+next:
+last:
+	MOVQ    rows+0(FP), AX
+	MOVQ    rowStep+32(FP), CX
+	SHLQ    $0x03, CX
+	MOVQ    a+24(FP), DX
+	LEAQ    (DX)(CX*1), BX
+	CMPQ    AX, $0x01
+	CMOVQLE DX, BX
+	LEAQ    (BX)(CX*1), SI
+	CMPQ    AX, $0x02
+	CMOVQLE BX, SI
+	LEAQ    (SI)(CX*1), DI
+	CMPQ    AX, $0x03
+	CMOVQLE SI, DI
+	LEAQ    (DI)(CX*1), R8
+	CMPQ    AX, $0x04
+	CMOVQLE DI, R8
+	LEAQ    (R8)(CX*1), CX
+	CMPQ    AX, $0x05
+	CMOVQLE R8, CX
+	XORQ    AX, AX
 
 part:
 	MOVQ   b+48(FP), R9
@@ -611,9 +793,15 @@ overwrite:
 	JZ      done
 
 done:
-	ADDQ $0x00000100, AX
-	CMPQ AX, $0x00000100
-	JL   part
+	ADDQ   $0x00000100, AX
+	CMPQ   AX, $0x00000100
+	JL     part
+	IMUL3Q $0x30, rowStep+32(FP), AX
+	ADDQ   AX, a+24(FP)
+	IMUL3Q $0x30, ldc+80(FP), AX
+	ADDQ   AX, c+72(FP)
+	SUBQ   $0x06, rows+0(FP)
+	JG     tile
 	VZEROUPPER
 	RET
 

@@ -17,12 +17,19 @@ const strip = 32
 // A part of a strip skips cache lines, which the processor's own prefetching follows poorly.
 const rowsAhead = 8
 
-// tile emits C = αAB + βC for up to six rows and a strip of C. It takes the strip in
-// parts of the given number of vectors, and all of a part's product stays in registers.
+// tile emits C = αAB + βC for a strip of C. It takes six rows at a time, in parts of the given number of vectors,
+// and all of a part's product stays in registers. It counts its parameters rows, a and c on in place, for lack of registers.
 func (s isa) tile(vectors int) {
 	s.function("tile", "func(rows, depth int, alpha float64, a *float64, rowStep, colStep int, "+
 		"b *float64, ldb int, beta float64, c *float64, ldc int)")
-	s.prefetchTile()
+	prefetchRows("first", word("c"), word("rows"))
+	Label("tile")
+	next, rowsLeft := skipTile("ldc"), word("rows")
+	ADDQ(address("c"), next)
+	SUBQ(U8(tileRows), rowsLeft)
+	JLE(LabelRef("last"))
+	prefetchRows("next", next, rowsLeft)
+	Label("last")
 	a, left := rowPointers(), GP64() // the part's offset in bytes
 	XORQ(left, left)
 	Label("part")
@@ -51,18 +58,32 @@ func (s isa) tile(vectors int) {
 	ADDQ(U32(8*s.lanes*vectors), left)
 	CMPQ(left, U32(8*strip))
 	JL(LabelRef("part"))
+	ADDQ(skipTile("rowStep"), address("a"))
+	ADDQ(skipTile("ldc"), address("c"))
+	SUBQ(U8(tileRows), address("rows"))
+	JG(LabelRef("tile"))
 	finish()
 }
 
-// prefetchTile asks for C, which then arrives while the product is formed.
-func (s isa) prefetchTile() {
-	c, ldc := word("c"), stride("ldc")
-	repeat("prefetch", word("rows"), 1, func() {
+// skipTile is the number of bytes in tileRows steps.
+func skipTile(step string) reg.Register {
+	bytes := GP64()
+	IMUL3Q(U8(8*tileRows), address(step), bytes)
+	return bytes
+}
+
+// prefetchRows asks for up to tileRows rows of C, which then arrive while a product is formed.
+func prefetchRows(label string, c, rows reg.Register) {
+	ldc := stride("ldc")
+	for range tileRows {
 		for offset := 0; offset < 8*strip; offset += 64 {
 			PREFETCHT0(Mem{Base: c, Disp: offset})
 		}
 		ADDQ(ldc, c)
-	})
+		DECQ(rows)
+		JZ(LabelRef(label))
+	}
+	Label(label)
 }
 
 // rowPointers points to the rows of A. Those past the last repeat it.
