@@ -23,18 +23,27 @@ type bandReduction struct {
 	sums   []Matrix // each worker's share of AV
 }
 
+// newBandReduction cuts the factors from one array, which is then large enough for huge pages.
+func newBandReduction(a Symmetric) *bandReduction {
+	padded, workers := RoundUp(a.Order), Workers(passFlops(a.Order))
+	room := aligned((5 + workers) * padded * Strip)
+	cut := func(rows, cols int) (m Matrix) {
+		m, room = Matrix{rows, cols, cols, room[:rows*cols]}, room[rows*cols:]
+		return m
+	}
+	r := &bandReduction{a: a, padded: padded, vw: cut(padded, 2*Strip), strips: cut(2*padded, Strip), v: cut(padded, Strip), t: packed(Strip, Strip)}
+	for range workers {
+		r.sums = append(r.sums, cut(padded, Strip))
+	}
+	return r
+}
+
 // reduceToBand works in place. Row i keeps its reflector's vector beyond the band, but for the
 // leading 1, which belongs in column i + Strip. The reflectors' factors τ are returned.
 func (s Symmetric) reduceToBand(ctx context.Context, progress func(float64)) ([]float64, error) {
 	n, padded := s.Order, RoundUp(s.Order)
 	tau := make([]float64, padded)
-	r := bandReduction{
-		a: s, padded: padded,
-		vw: packed(padded, 2*Strip), strips: packed(2*padded, Strip), v: packed(padded, Strip), t: packed(Strip, Strip),
-	}
-	for range Workers(passFlops(n)) {
-		r.sums = append(r.sums, packed(padded, Strip))
-	}
+	r := newBandReduction(s)
 	for _, block := range s.blocks {
 		block.View(0, 0, block.Rows, block.Rows).MirrorUpper()
 	}
