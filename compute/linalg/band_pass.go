@@ -1,6 +1,9 @@
 package linalg
 
-import "sync/atomic"
+import (
+	"runtime"
+	"sync/atomic"
+)
 
 // A pass takes A in blocks that stay in the second cache. It keeps both
 // triangles of the blocks on the diagonal.
@@ -14,7 +17,13 @@ func passFlops(order int) float64 { return 4 * Strip * float64(order) * float64(
 // A passBlock is a block of A, its ends excluded.
 type passBlock struct {
 	top, bottom, left, right int
-	updated                  bool
+}
+
+// A passTask is a block in some worker's run. Only that worker adds its products to a sum. Any may update it, which
+// changes no rounding.
+type passTask struct {
+	passBlock
+	claimed, updated atomic.Bool
 }
 
 // work is in proportion to the operations on a block. Half of one on the diagonal mirrors the other half.
@@ -28,7 +37,7 @@ func (b passBlock) work() int {
 
 // dealBlocks cuts A, from row and column rest on, into runs of equal work. The cuts depend on nothing
 // but the sizes, so that the rounding is repeatable.
-func (r *bandReduction) dealBlocks(rest, workers int) [][]passBlock {
+func (r *bandReduction) dealBlocks(rest, workers int) [][]passTask {
 	var blocks []passBlock
 	total := 0
 	for i := rest / passRows * passRows; i < r.a.Order; i += passRows {
@@ -37,10 +46,10 @@ func (r *bandReduction) dealBlocks(rest, workers int) [][]passBlock {
 			blocks, total = append(blocks, b), total+b.work()
 		}
 	}
-	runs, dealt := make([][]passBlock, workers), 0
+	runs, dealt := make([][]passTask, workers), 0
 	for _, b := range blocks {
 		worker := (dealt + b.work()/2) * workers / total
-		runs[worker], dealt = append(runs[worker], b), dealt+b.work()
+		runs[worker], dealt = append(runs[worker], passTask{passBlock: b}), dealt+b.work()
 	}
 	return runs
 }
@@ -61,13 +70,23 @@ func (r *bandReduction) update(b passBlock) {
 	}
 }
 
-// updateDuring keeps the other cores busy during a task for one. They update blocks from each run in turn, which changes no rounding.
-func (r *bandReduction) updateDuring(runs [][]passBlock, task func()) {
+// tryUpdate updates the block, unless another worker has begun to.
+func (r *bandReduction) tryUpdate(task *passTask) bool {
+	if task.claimed.Swap(true) {
+		return false
+	}
+	defer task.updated.Store(true)
+	r.update(task.passBlock)
+	return true
+}
+
+// updateDuring keeps the other cores busy during work for one. They update blocks from the start of each run in turn.
+func (r *bandReduction) updateDuring(runs [][]passTask, work func()) {
 	var done atomic.Bool
 	var next atomic.Int64
 	Parallel(len(runs), func(worker int) {
 		if worker == 0 {
-			task()
+			work()
 			done.Store(true)
 		}
 		for !done.Load() {
@@ -76,25 +95,33 @@ func (r *bandReduction) updateDuring(runs [][]passBlock, task func()) {
 			if place >= len(run) {
 				return
 			}
-			r.update(run[place])
-			run[place].updated = true
+			r.tryUpdate(&run[place])
 		}
 	})
 }
 
 // pass finishes the update of A from row and column rest on, and leaves AV in the workers' sums.
-func (r *bandReduction) pass(runs [][]passBlock, rest int) {
+// A worker that ends early updates blocks for its neighbour, from the last on.
+func (r *bandReduction) pass(runs [][]passTask, rest int) {
 	rowsOf := func(m Matrix, from, to int) Matrix { return m.View(from, 0, to-from, Strip) }
 	Parallel(len(runs), func(worker int) {
 		sum := r.sums[worker]
 		clear(sum.from(rest, 0))
-		for _, b := range runs[worker] {
-			if !b.updated {
-				r.update(b)
+		for i := range runs[worker] {
+			task := &runs[worker][i]
+			for r.tryUpdate(task); !task.updated.Load(); {
+				runtime.Gosched()
 			}
+			b := task.passBlock
 			stripProduct(rowsOf(sum, b.top, b.bottom), 1, r.view(b).plain(), rowsOf(r.v, b.left, b.right), 1)
 			if b.left > b.top {
 				stripProduct(rowsOf(sum, b.left, b.right), 1, r.view(b).transposed(), rowsOf(r.v, b.top, b.bottom), 1)
+			}
+		}
+		neighbour := runs[(worker+1)%len(runs)]
+		for i := len(neighbour) - 1; i >= 0; i-- {
+			if !r.tryUpdate(&neighbour[i]) {
+				return
 			}
 		}
 	})
