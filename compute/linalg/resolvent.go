@@ -12,7 +12,7 @@ import (
 //
 // It forms no eigenvectors. With A = QBQᵀ for a band B, and B + αI = LLᵀ, the i-th diagonal entry is
 // ‖L⁻¹q‖² for row i of Q. B and Q take 4n³/3 operations each and one α takes 76n², all in matrix products.
-// About 30 values of α give the diagonal at all others, through a skeleton.
+// About 30 values of α give the answers at all others, through a skeleton.
 type Resolvent struct {
 	// Values are the eigenvalues of A, largest first, and Coordinates those of y along their eigenvectors.
 	Values, Coordinates []float64
@@ -23,17 +23,16 @@ type Resolvent struct {
 	y     []float64 // Qᵀy
 }
 
-const (
-	// shiftsAtOnce is the number of diagonals that share one pass over Q. Their factors stay in the third cache.
-	shiftsAtOnce = 12
-	// solutionsAtOnce is the number of solutions that do.
-	solutionsAtOnce = 20 * tileRows
-)
+// shiftsAtOnce is the number of shifts that share one pass over Q. The steps of their factors stay in the third cache.
+const shiftsAtOnce = 12
 
 // ResolventValues is about the most numbers that a Resolvent of order n holds at once, its matrix included.
 func ResolventValues(n int) int {
-	const panels = 12 * Strip // columns, which the reduction keeps beside the triangle
-	return n * (n + n/2 + panels + shiftsAtOnce*(2*Strip+stepDepth) + 4*solutionsAtOnce)
+	const (
+		panels = 12 * Strip // columns, which the reduction keeps beside the triangle
+		rows   = 2 * 100    // a diagonal and a solution, for the shifts of the longest skeleton and of one batch
+	)
+	return n * (n + n/2 + panels + shiftsAtOnce*(2*Strip+stepDepth) + rows)
 }
 
 // Resolvent destroys the matrix, whose order is positive. It tells progress, if not nil, the fraction done.
@@ -77,66 +76,47 @@ func (r *Resolvent) At(ctx context.Context, shifts []float64, visit func(i int, 
 		return least <= 0 || r.Values[0]+shift >= mostCondition*least
 	}
 	skeleton := newSkeleton(slices.DeleteFunc(slices.Clone(shifts), isHard), r.Values)
-	known, err := r.diagonals(ctx, skeleton.shifts)
+	known, err := r.solve(ctx, skeleton.shifts)
 	if err != nil {
 		return err
 	}
-	diagonal := make([]float64, n)
-	for first := 0; first < len(shifts); first += solutionsAtOnce {
-		batch := shifts[first:min(first+solutionsAtOnce, len(shifts))]
-		solutions, err := r.solutions(batch)
-		if err != nil {
-			return err
-		}
-		hard, err := r.diagonals(ctx, slices.DeleteFunc(slices.Clone(batch), func(shift float64) bool { return !isHard(shift) }))
-		if err != nil {
-			return err
-		}
-		used := 0
-		for i, shift := range batch {
-			if isHard(shift) {
-				copy(diagonal, hard.Row(used))
-				used++
-			} else {
-				clear(diagonal)
-				for j := range known.Rows {
-					Axpy(skeleton.coefficient(j, shift), known.Row(j), diagonal)
-				}
+	hardShifts := slices.DeleteFunc(slices.Clone(shifts), func(shift float64) bool { return !isHard(shift) })
+	hard, hardVisited := answers{}, 0
+	diagonal, solution := make([]float64, n), make([]float64, n)
+	for i, shift := range shifts {
+		if !isHard(shift) {
+			clear(diagonal)
+			clear(solution)
+			for j := range skeleton.shifts {
+				c := skeleton.coefficient(j, shift)
+				Axpy(c, known.diagonals.Row(j), diagonal)
+				Axpy(c, known.solutions.Row(j), solution)
 			}
-			visit(first+i, diagonal, solutions.Row(i))
+			visit(i, diagonal, solution)
+			continue
 		}
+		if hardVisited%shiftsAtOnce == 0 {
+			if hard, err = r.solve(ctx, hardShifts[hardVisited:min(hardVisited+shiftsAtOnce, len(hardShifts))]); err != nil {
+				return err
+			}
+		}
+		visit(i, hard.diagonals.Row(hardVisited%shiftsAtOnce), hard.solutions.Row(hardVisited%shiftsAtOnce))
+		hardVisited++
 	}
 	return nil
 }
 
-// solutions returns (A + αI)⁻¹y in a row for each shift.
-func (r *Resolvent) solutions(shifts []float64) (Matrix, error) {
-	const flopsPerRow = 1e4 // of a factorisation, at the speed of a product
-	n := r.band.Rows
-	inBand, solutions := NewMatrix(len(shifts), n+Strip), NewMatrix(len(shifts), n)
-	workers := Workers(flopsPerRow * float64(n*len(shifts)))
-	err := Each(workers, func(worker int) error {
-		f := newBandFactor(n)
-		for i := worker; i < len(shifts); i += workers {
-			if !f.factorise(r.band, shifts[i]/r.scale) {
-				return errShiftTooSmall
-			}
-			floats.ScaleTo(inBand.Row(i)[:n], 1/r.scale, r.y)
-			f.solve(inBand.Row(i))
-		}
-		return nil
-	})
-	product{1, 0, inBand.plain(), r.basis.plain(), n, solutions, whole}.parallel()
-	return solutions, err
-}
+// answers has the diagonal of (A + αI)⁻¹, and (A + αI)⁻¹y, in a row for each shift.
+type answers struct{ diagonals, solutions Matrix }
 
-// diagonals returns the diagonal of (A + αI)⁻¹ in a row for each shift.
-func (r *Resolvent) diagonals(ctx context.Context, shifts []float64) (Matrix, error) {
+// solve finds the answers from a factorisation at each shift.
+func (r *Resolvent) solve(ctx context.Context, shifts []float64) (answers, error) {
 	n := r.band.Rows
-	diagonals, factors := NewMatrix(len(shifts), n), make([]bandFactor, min(shiftsAtOnce, len(shifts)))
+	a, factors := answers{NewMatrix(len(shifts), n), NewMatrix(len(shifts), n)}, make([]bandFactor, min(shiftsAtOnce, len(shifts)))
 	for i := range factors {
 		factors[i] = newBandFactor(n)
 	}
+	inBand := NewMatrix(len(factors), n+Strip) // the solutions, in the basis of B
 	rooms := make([]Matrix, Workers(2*stepDepth*float64(len(factors))*float64(n)*float64(n)))
 	for i := range rooms {
 		rooms[i] = packed(n+Strip+windowRows, Strip)
@@ -147,22 +127,25 @@ func (r *Resolvent) diagonals(ctx context.Context, shifts []float64) (Matrix, er
 			if !factors[i].factorise(r.band, shifts[first+i]/r.scale) {
 				return errShiftTooSmall
 			}
+			floats.ScaleTo(inBand.Row(i)[:n], 1/r.scale, r.y)
+			factors[i].solve(inBand.Row(i))
 			return nil
 		})
 		if err != nil {
-			return diagonals, err
+			return a, err
 		}
 		err = Blocks(ctx, n, Strip, len(rooms), func(worker, left, _ int) {
 			q, window := rooms[worker].View(0, 0, n, Strip), rooms[worker].View(n, 0, Strip+windowRows, Strip)
 			q.Copy(r.basis.View(0, left, n, Strip))
+			stripProduct(a.solutions.View(first, left, count, Strip), 1, inBand.plain(), q, 0)
 			for i, f := range factors[:count] {
 				forms := f.forms(q, window)
-				floats.ScaleTo(diagonals.from(first+i, left)[:Strip], 1/r.scale, forms[:])
+				floats.ScaleTo(a.diagonals.from(first+i, left)[:Strip], 1/r.scale, forms[:])
 			}
 		})
 		if err != nil {
-			return diagonals, err
+			return a, err
 		}
 	}
-	return diagonals, ctx.Err()
+	return a, ctx.Err()
 }

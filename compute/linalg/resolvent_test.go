@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -66,7 +67,7 @@ func TestResolventAgreesWithTheInverse(t *testing.T) {
 	})
 }
 
-func TestInterpolatedDiagonalsAgreeWithComputedOnes(t *testing.T) {
+func TestInterpolatedAnswersAgreeWithComputedOnes(t *testing.T) {
 	const n = 150
 	rng := rand.New(rand.NewPCG(3, 4))
 	shifts := []float64{1e100, 1, 1}
@@ -84,14 +85,15 @@ func TestInterpolatedDiagonalsAgreeWithComputedOnes(t *testing.T) {
 			k.Data[i] = entry(v)
 		}
 		r, _ := k.Upper().Resolvent(t.Context(), normals(rng, n), nil)
-		want, err := r.diagonals(t.Context(), shifts)
+		want, err := r.solve(t.Context(), shifts)
 		if err != nil {
 			t.Fatal(err)
 		}
 		var worst float64
-		err = r.At(t.Context(), shifts, func(i int, diagonal, _ []float64) {
+		err = r.At(t.Context(), shifts, func(i int, diagonal, solution []float64) {
+			worst = max(worst, floats.Distance(solution, want.solutions.Row(i), 2)/floats.Norm(solution, 2))
 			for j, v := range diagonal {
-				worst = max(worst, math.Abs(v/want.Row(i)[j]-1))
+				worst = max(worst, math.Abs(v/want.diagonals.Row(i)[j]-1))
 			}
 		})
 		if t.Log(name, worst); err != nil || !(worst < 1e-9) {

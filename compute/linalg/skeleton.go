@@ -13,6 +13,7 @@ import (
 //	Π (α − αⱼ)/(α + λⱼ) · Π (λ − λⱼ)/(λ + αⱼ).
 //
 // A diagonal entry of (A + αI)⁻¹ is a mean of such terms, so it follows from the entries at the αⱼ with no larger an error.
+// So does (A + αI)⁻¹y, in norm.
 type skeleton struct{ shifts, poles []float64 }
 
 // skeletonTolerance is about the rounding in the inverse of a matrix of condition 10⁴.
