@@ -1,20 +1,26 @@
 package spectrum
 
-import "math"
+import (
+	"math"
+	"slices"
 
-// A crowd is a run of levels that lie so close together that sums over them take Gauss's rule of two nodes in λ.
-// The rule is exact for cubics. If the run's λ are within a share h of their middle, it errs by at most h⁴·max|λ⁴f⁗|/96
-// for each axis.
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/entroscope/entroscope/compute/linalg"
+)
+
+// A crowd is a run of levels that lie so close together that sums over them take Gauss's rule of m nodes in λ.
+// If the run's λ are within a share h of their middle, the rule errs by at most 4(h/2)²ᵐ·max|λ²ᵐf⁽²ᵐ⁾|/(2m)! for each axis.
 type crowd struct {
 	first, end int // the indices of its levels
-	nodes      [2]Level
+	nodes      []Level
 }
 
 const (
-	// crowdWidth, in ln a, is also h. The error is then under 3·10⁻⁹ of the sum for 1/λ, and 3·10⁻¹⁰ for ln(1 + λ/t) and λ/(λ + t).
-	crowdWidth = 0.01
-	// leastCrowd is the number of levels from which two nodes save enough to be worth any error.
-	leastCrowd = 4
+	// crowdWidth, in ln a, is also h. The error is then under 5·10⁻¹⁰ of the sum for 1/λ, and 10⁻¹⁰ for ln(1 + λ/t) and λ/(λ + t).
+	crowdNodes, crowdWidth = 4, 0.1
+	// leastCrowd is the number of levels from which the nodes save enough to be worth any error.
+	leastCrowd = 2 * crowdNodes
 )
 
 func (s *Steps) findCrowds() (crowds []crowd) {
@@ -23,7 +29,7 @@ func (s *Steps) findCrowds() (crowds []crowd) {
 			end++
 		}
 		if end-first >= leastCrowd {
-			if nodes, ok := twoNodes(s.logAxis[first:end], s.mult[first:end]); ok {
+			if nodes := gaussNodes(s.logAxis[first:end], s.mult[first:end]); nodes != nil {
 				crowds = append(crowds, crowd{first, end, nodes})
 			}
 		}
@@ -31,25 +37,41 @@ func (s *Steps) findCrowds() (crowds []crowd) {
 	return crowds
 }
 
-// twoNodes returns two levels, the larger first, whose λ have the same first three moments as those given.
-// It fails if float64 cannot hold their variance.
-func twoNodes(logAxes, mults []float64) (nodes [2]Level, ok bool) {
-	offset := func(i int) float64 { return math.Expm1(2 * (logAxes[i] - logAxes[0])) } // λᵢ/λ₀ − 1
-	var total, mean, variance, third float64
-	for _, mult := range mults {
-		total += mult
+// gaussNodes returns the rule for some levels, the largest first, or nil if float64 cannot hold their number.
+// Lanczos's recurrence gives the Jacobi matrix of the offsets λᵢ/λ₀ − 1.
+func gaussNodes(logAxes, mults []float64) (nodes []Level) {
+	// Where a few levels hold nearly all the axes, the recurrence ends early. The rule then errs by the square of this.
+	const leastBeside = 1e-8
+	n, total := len(mults), floats.Sum(mults)
+	if math.IsInf(total, 1) {
+		return nil
 	}
+	offsets, vector, previous := make([]float64, n), make([]float64, n), make([]float64, n)
 	for i, mult := range mults {
-		mean += mult / total * offset(i)
+		offsets[i], vector[i] = math.Expm1(2*(logAxes[i]-logAxes[0])), math.Sqrt(mult/total)
 	}
-	for i, mult := range mults {
-		d := offset(i) - mean
-		variance, third = variance+mult/total*d*d, third+mult/total*d*d*d
+	var diagonal, besides []float64
+	for beside := 0.0; ; vector, previous = previous, vector {
+		for i, v := range vector {
+			previous[i] = offsets[i]*v - beside*previous[i]
+		}
+		mean := linalg.Dot(previous, vector)
+		linalg.Axpy(-mean, vector, previous)
+		diagonal, beside = append(diagonal, mean), math.Sqrt(linalg.Dot(previous, previous))
+		if len(diagonal) == crowdNodes || beside < leastBeside {
+			break
+		}
+		besides = append(besides, beside)
+		linalg.Scale(1/beside, previous)
 	}
-	// The nodes, less the mean, solve d² − 2·centre·d − variance = 0.
-	centre := third / (2 * variance)
-	far := centre + math.Copysign(math.Hypot(centre, math.Sqrt(variance)), centre)
-	above, below := max(far, -variance/far), min(far, -variance/far)
-	node := func(d, share float64) Level { return Level{logAxes[0] + math.Log1p(mean+d)/2, total * share} }
-	return [2]Level{node(above, -below/(above-below)), node(below, above/(above-below))}, above > 0 && below < 0
+	rule, err := linalg.GaussRule(diagonal, besides)
+	if err != nil {
+		return nil
+	}
+	for i, offset := range slices.Backward(rule.Nodes) {
+		if weight := total * rule.Weights[i]; weight > 0 {
+			nodes = append(nodes, Level{logAxes[0] + math.Log1p(min(0, max(offset, offsets[n-1])))/2, weight})
+		}
+	}
+	return nodes
 }

@@ -31,12 +31,12 @@ func weylUpper(need Need, terms []*Spectrum) Staircase {
 		usualDigits = 15    // in ln of the index, past which steps grow, to keep their number in the thousands
 	)
 	var levels gradedLevels
-	var tails tailTable
-	used, next, rests := make([]float64, len(terms)), make([]float64, len(terms)), make([]float64, len(terms))
+	tails := tailTable{terms: terms}
+	used, next := make([]float64, len(terms)), make([]float64, len(terms))
 	grades, tailGrade := make([]graded.Grade, len(terms)), graded.Proved
 	read := func(j int) {
 		upper := terms[j].Upper
-		next[j], rests[j] = 2*upper.LogAxis(used[j]+1), upper.LogTail(used[j])
+		next[j] = 2 * upper.LogAxis(used[j]+1)
 		grades[j] = upper.Grade(next[j] / 2)
 	}
 	for j, term := range terms {
@@ -44,11 +44,11 @@ func weylUpper(need Need, terms []*Spectrum) Staircase {
 		tailGrade = graded.Weakest(tailGrade, term.Upper.Grade(math.Inf(-1)))
 	}
 	for index, logTop := 0.0, logSum(next)/2; ; {
-		logAxis, logTail := logSum(next)/2, logSum(rests)
-		tails.counts, tails.logTails = append(tails.counts, index), append(tails.logTails, logTail)
+		logAxis := logSum(next) / 2
+		tails.counts, tails.used = append(tails.counts, index), append(tails.used, used...)
 		// It goes twice as far as is needed, as the table that reads it ends at a power of two.
 		if need.isPast(index/2, logAxis, logTop) {
-			tails.Staircase = levels.steps(Remainder{LogAxis: logAxis, LogTrace: logTail, Grade: tailGrade})
+			tails.Staircase = levels.steps(Remainder{LogAxis: logAxis, LogTrace: tails.byTerms(index), Grade: tailGrade})
 			return tails
 		}
 		best := 0
@@ -76,12 +76,19 @@ func logSum(logs []float64) float64 {
 // ΣAⱼ leaves past Σnⱼ eigenvalues is at most the sum of what each Aⱼ leaves past nⱼ.
 type tailTable struct {
 	Staircase
-	counts, logTails []float64
+	terms []*Spectrum
+	// counts lists some sums Σnⱼ, ascending, and used the nⱼ of one after the other.
+	counts, used []float64
 }
 
-func (t tailTable) LogTail(n float64) float64 {
-	before := sort.Search(len(t.counts), func(i int) bool { return t.counts[i] > n }) - 1
-	return min(t.Staircase.LogTail(n), t.logTails[before])
+func (t tailTable) LogTail(n float64) float64 { return min(t.Staircase.LogTail(n), t.byTerms(n)) }
+
+func (t tailTable) byTerms(n float64) float64 {
+	before, sum := sort.Search(len(t.counts), func(i int) bool { return t.counts[i] > n })-1, math.Inf(-1)
+	for j, term := range t.terms {
+		sum = numeric.LogAdd(sum, term.Upper.LogTail(t.used[before*len(t.terms)+j]))
+	}
+	return sum
 }
 
 // summedTails is a lower staircase of a sum. By the same principle, what the sum leaves past n eigenvalues is at least
