@@ -135,11 +135,42 @@ func wave(crest float64) func(*function, Interval) Interval {
 	})
 }
 
+// powerOf is math.Pow for one exponent, and takes the same steps, so that interval.PowError holds. Where nothing can
+// overflow it skips the scaling by powers of 2, which is half of the time.
+func powerOf(p float64) func(x float64) float64 {
+	const mostExponent, mostBase = 10, 1e28
+	whole := math.Round(math.Abs(p))
+	rest := math.Abs(p) - whole
+	if math.Abs(rest) == 0.5 {
+		whole, rest = math.Floor(math.Abs(p)), 0.5
+	}
+	return func(x float64) float64 {
+		if !(whole <= mostExponent && 1/mostBase < x && x < mostBase) {
+			return math.Pow(x, p)
+		}
+		power := 1.0
+		if rest == 0.5 {
+			power = math.Sqrt(x)
+		} else if rest != 0 {
+			power = math.Exp(rest * math.Log(x))
+		}
+		for bits := int(whole); bits > 0; bits, x = bits/2, x*x {
+			if bits%2 == 1 {
+				power *= x
+			}
+		}
+		if p < 0 {
+			return 1 / power
+		}
+		return power
+	}
+}
+
 // powerFunction is x^p.
 func powerFunction(p float64) *function {
 	f := &function{
 		isPower: true, exponent: p, domain: interval.Entire,
-		value:   func(x float64) float64 { return math.Pow(x, p) },
+		value:   powerOf(p),
 		enclose: func(_ *function, a Interval) Interval { return a.Pow(p) },
 		expand:  func(u series) (series, bool) { return u.singularPower(p) },
 		derivatives: func(c *taylor, a Interval, order int) {
