@@ -19,7 +19,7 @@ type Polynomial struct {
 	Degree, Dim    int
 }
 
-// mostMonomials is the order of the largest Gram matrix, which takes about a second.
+// mostMonomials is the order of the largest block, which takes a few tenths of a second.
 const mostMonomials = 1400
 
 // Rank is the number of monomials in the kernel.
@@ -52,7 +52,11 @@ func logFactorial(n int) float64 { return numeric.LogGamma(float64(n + 1)) }
 
 // Solve encloses the whole spectrum, or bounds it if the monomials are too many.
 func (p Polynomial) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Spectrum, error) {
-	blocks, ok := p.blocks()
+	whole, ok := p.blocks()
+	var blocks []*monomialBlock
+	for _, b := range whole {
+		blocks = append(blocks, b.halves()...)
+	}
 	var bars []spectrum.Bar
 	if ok {
 		found := make([][]spectrum.Bar, len(blocks))
@@ -91,7 +95,11 @@ type monomialBlock struct {
 	monomials []monomial
 	logScale  []float64 // ln √c_α
 	mult      float64
-	// seconds is about what all the blocks would take in high precision.
+	odd       int // the number of axes, from the first on, with odd powers
+	// images is set in half of a block, whose functions are each a monomial plus sign times its image, over √2.
+	images []monomial
+	sign   float64
+	// seconds is about what all the blocks would take in high precision, if none were halved.
 	seconds float64
 }
 
@@ -105,7 +113,7 @@ func (p Polynomial) blocks() ([]*monomialBlock, bool) {
 	var blocks []*monomialBlock
 	cubes := 0.0
 	for odd := 0; odd <= mostOdd; odd++ {
-		b := &monomialBlock{Polynomial: p, mult: numeric.Monomials(float64(p.Dim-odd), odd)}
+		b := &monomialBlock{Polynomial: p, odd: odd, mult: numeric.Monomials(float64(p.Dim-odd), odd)}
 		if p.Offset == 0 && (p.Degree-odd)%step != 0 {
 			continue
 		}

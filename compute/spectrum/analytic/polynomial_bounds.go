@@ -98,7 +98,7 @@ func (p Polynomial) pivotLevels(degree int, products [][]float64) []spectrum.Lev
 func (p Polynomial) ceilings() []spectrum.Level {
 	// squares holds the terms of Δ² by their power of 1/r.
 	squares, ceilings := make([]float64, 2*p.Degree+1), slices.Repeat([]float64{math.Inf(1)}, p.Degree+1)
-	for sum, moment := range p.plainMoments() {
+	for sum, moment := range p.plainMeans()[0] {
 		squares[sum] = math.Inf(-1)
 		for k := max(0, sum-p.Degree); k <= min(sum, p.Degree); k++ {
 			squares[sum] = numeric.LogAdd(squares[sum], 2*math.Log(math.Abs(moment))-logFactorial(k)-logFactorial(sum-k))

@@ -6,6 +6,8 @@ import (
 	"math/big"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/entroscope/entroscope/compute/numeric"
 )
 
 // bits is a precision at which the Gram matrix of the monomials loses nothing that a float64 would show.
@@ -41,34 +43,38 @@ func (p Polynomial) moments() []*big.Float {
 	return moments
 }
 
-func (p Polynomial) plainMoments() []float64 {
+// plainMeans lists the mean of the product of any two powers.
+func (p Polynomial) plainMeans() [][]float64 {
 	var moments []float64
 	for _, m := range p.moments() {
 		value, _ := m.Float64()
 		moments = append(moments, value)
 	}
-	return moments
+	return numeric.Tabulate(p.Degree+1, func(power int) []float64 { return moments[power:] })
 }
 
 // plainFactor factorises the block in float64, and returns the relative error that this leaves in an axis.
 func (b *monomialBlock) plainFactor() (g scaledFactor, relative float64) {
-	moments, n := b.plainMoments(), len(b.monomials)
-	mean := func(i, j int) float64 {
-		product := 1.0
-		eachPower(b.monomials[i], b.monomials[j], func(p, q int) { product *= moments[p+q] })
-		return product
-	}
+	means, n := b.plainMeans(), len(b.monomials)
 	norms, logD := make([]float64, n), make([]float64, n)
 	for i := range n {
-		norms[i] = math.Sqrt(mean(i, i))
+		square, _ := b.entry(means, i, i)
+		if !(square > 0) {
+			return g, math.Inf(1)
+		}
+		norms[i] = math.Sqrt(square)
 		logD[i] = b.logScale[i] + math.Log(norms[i])
 	}
-	order := descendingOrder(logD)
-	gram := mat.NewSymDense(n, nil)
+	order, gram, cancelled := descendingOrder(logD), mat.NewSymDense(n, nil), newCancellation(n)
 	for row, i := range order {
 		g.logD = append(g.logD, logD[i])
 		for column, j := range order[row:] {
-			gram.SetSym(row, row+column, mean(i, j)/(norms[i]*norms[j]))
+			value, size := b.entry(means, i, j)
+			value, size = value/(norms[i]*norms[j]), size/(norms[i]*norms[j])
+			gram.SetSym(row, row+column, value)
+			if cancelled.add(i, value, size); j != i {
+				cancelled.add(j, value, size)
+			}
 		}
 	}
 	var cholesky mat.Cholesky
@@ -77,7 +83,7 @@ func (b *monomialBlock) plainFactor() (g scaledFactor, relative float64) {
 	}
 	g.left = mat.DenseCopyOf(cholesky.RawU())
 	// Entries that err by a few roundings move an eigenvalue by that times the condition number.
-	g.slack = 1e-15 * (cholesky.Cond() + float64(20*(b.Degree+n)))
+	g.slack = 1e-15 * (cancelled.ratio()*cholesky.Cond() + float64(20*(b.Degree+n)))
 	return g, g.slack
 }
 
@@ -131,15 +137,23 @@ func (b *monomialBlock) preciseFactor(ctx context.Context, modes bool) (scaledFa
 	return newScaledFactor(columns, logD, functions)
 }
 
-// preciseGram returns the lower triangle of the means of the products of two monomials.
+// preciseGram returns the lower triangle of the means of the products of two of the functions.
 func (b *monomialBlock) preciseGram() [][]*big.Float {
 	moments := b.moments()
+	mean := func(x, y monomial) *big.Float {
+		product := new(big.Float).Set(moments[0])
+		eachPower(x, y, func(p, q int) { product.Mul(product, moments[p+q]) })
+		return product
+	}
 	rows := make([][]*big.Float, len(b.monomials))
-	for i := range rows {
+	for i, m := range b.monomials {
 		for j := range i + 1 {
-			product := new(big.Float).Set(moments[0])
-			eachPower(b.monomials[i], b.monomials[j], func(p, q int) { product.Mul(product, moments[p+q]) })
-			rows[i] = append(rows[i], product)
+			entry := mean(m, b.monomials[j])
+			if b.images != nil {
+				exchanged := mean(m, b.images[j])
+				entry.Add(entry, exchanged.Mul(exchanged, big.NewFloat(b.sign)))
+			}
+			rows[i] = append(rows[i], entry)
 		}
 	}
 	return rows

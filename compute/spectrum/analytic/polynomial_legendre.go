@@ -2,6 +2,7 @@ package analytic
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -17,15 +18,26 @@ import (
 func (b *monomialBlock) legendreFactor() (g scaledFactor, relative float64) {
 	inLegendre, n := b.powersInLegendre(), len(b.monomials)
 	rows, logD := mat.NewDense(n, n, nil), make([]float64, n)
-	for i, m := range b.monomials {
+	sizes, cancelled := make([]float64, n), newCancellation(n)
+	// A product that is its own image is doubled by the sum, and not made √2 times as long.
+	weights := slices.Repeat([]float64{1}, n)
+	for j, image := range b.images {
+		if slices.Equal(image, b.monomials[j]) {
+			weights[j] = 1 / math.Sqrt2
+		}
+	}
+	for i := range n {
 		row := rows.RawRowView(i)
-		for j, degrees := range b.monomials {
-			row[j] = 1
-			eachPower(m, degrees, func(power, degree int) { row[j] *= inLegendre[power][degree] })
+		for j, weight := range weights {
+			value, size := b.entry(inLegendre, i, j)
+			row[j], sizes[j] = weight*value, weight*size
 		}
 		norm := floats.Norm(row, 2)
 		floats.Scale(1/norm, row)
 		logD[i] = b.logScale[i] + math.Log(norm)
+		for j, size := range sizes {
+			cancelled.add(j, row[j], size/norm)
+		}
 	}
 	g.left = mat.NewDense(n, n, nil)
 	for column, i := range descendingOrder(logD) {
@@ -35,7 +47,8 @@ func (b *monomialBlock) legendreFactor() (g scaledFactor, relative float64) {
 	triangulate(g.left)
 	triangle := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: n, Stride: n, Data: g.left.RawMatrix().Data}
 	// Coefficients that err by a few roundings move an axis by that times the condition number.
-	g.slack = 1e-15 * (1/lapack64.Trcon(lapack.MaxColumnSum, triangle, make([]float64, 3*n), make([]int, n)) + float64(20*(b.Degree+n)))
+	condition := 1 / lapack64.Trcon(lapack.MaxColumnSum, triangle, make([]float64, 3*n), make([]int, n))
+	g.slack = 1e-15 * (cancelled.ratio()*condition + float64(20*(b.Degree+n)))
 	return g, g.slack
 }
 
