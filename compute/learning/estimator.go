@@ -3,15 +3,13 @@ package learning
 import (
 	"context"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"runtime"
 	"sort"
 
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/entroscope/entroscope/compute/linalg"
-
 	"github.com/entroscope/entroscope/compute/figure"
+	"github.com/entroscope/entroscope/compute/linalg"
 )
 
 // HistogramOracleCurve documents Experiment.Bound.
@@ -60,6 +58,8 @@ func (e Experiment) Bound(n int) float64 {
 type Observations struct {
 	X             []float64
 	sums, squares []float64 // of the y before each pair, and of all
+	// starts has the number of pairs before each of some equal cells, which are a power of 2 in number, and then that of all.
+	starts []int
 }
 
 // Y is the i-th response.
@@ -67,13 +67,26 @@ func (o *Observations) Y(i int) float64 { return o.sums[i+1] - o.sums[i] }
 
 // Moments is the empirical law.
 func (o *Observations) Moments(from, to float64) (mass, sum, squares float64) {
-	i, j, n := sort.SearchFloat64s(o.X, from), sort.SearchFloat64s(o.X, to), float64(len(o.X))
+	i, j, n := o.before(from), o.before(to), float64(len(o.X))
 	return float64(j-i) / n, (o.sums[j] - o.sums[i]) / n, (o.squares[j] - o.squares[i]) / n
+}
+
+// before counts the pairs to the left of an x from 0 to 1. At the end of a cell it reads none of them.
+func (o *Observations) before(x float64) int {
+	cells := float64(len(o.starts) - 1)
+	cell := int(x * cells)
+	first := o.starts[cell]
+	if float64(cell) == x*cells {
+		return first
+	}
+	return first + sort.SearchFloat64s(o.X[first:o.starts[cell+1]], x)
 }
 
 // NewObservations makes room for n pairs.
 func NewObservations(n int) *Observations {
-	return &Observations{make([]float64, n), make([]float64, n+1), make([]float64, n+1)}
+	const pairsPerCell = 256 // about; the penalty seldom lets a search go to narrower cells
+	cells := 1 << bits.Len(uint(n/pairsPerCell))
+	return &Observations{make([]float64, n), make([]float64, n+1), make([]float64, n+1), make([]int, cells+1)}
 }
 
 // Simulate fills o with the pairs of one seeded repeat.
@@ -85,10 +98,19 @@ func (e Experiment) Simulate(o *Observations, seed, repeat int) {
 		total += random.ExpFloat64()
 		o.X[i] = total
 	}
-	floats.Scale(1/(total+random.ExpFloat64()), o.X)
+	scale, cells := 1/(total+random.ExpFloat64()), float64(len(o.starts)-1)
+	cell, sum, squares, reach := 0, 0.0, 0.0, e.reach()
 	for i, x := range o.X {
-		y := e.Target.At(x) + e.reach()*(2*random.Float64()-1)
-		o.sums[i+1], o.squares[i+1] = o.sums[i]+y, o.squares[i]+y*y
+		x *= scale
+		for ; float64(cell) <= x*cells && cell < len(o.starts); cell++ {
+			o.starts[cell] = i
+		}
+		y := e.Target.At(x) + reach*(2*random.Float64()-1)
+		sum, squares = sum+y, squares+y*y
+		o.X[i], o.sums[i+1], o.squares[i+1] = x, sum, squares
+	}
+	for ; cell < len(o.starts); cell++ {
+		o.starts[cell] = len(o.X)
 	}
 }
 

@@ -123,3 +123,18 @@ func TestMeasuredRiskIsUnderItsBound(t *testing.T) {
 		}
 	}
 }
+
+func TestObservationsAreCountedInCellsOfEveryWidth(t *testing.T) {
+	for _, n := range []int{10, 3000} {
+		o := NewObservations(n)
+		for repeat := range 2 { // the second overwrites the first
+			Experiment{Target: Targets()[0], Noise: 1, Alpha: 0.4}.Simulate(o, 1, repeat)
+			for i := range 1025 {
+				x := float64(i) / 1024
+				if want, _ := slices.BinarySearch(o.X, x); o.before(x) != want {
+					t.Fatalf("%d of %d pairs are before %v, want %d", o.before(x), n, x, want)
+				}
+			}
+		}
+	}
+}
