@@ -51,7 +51,12 @@ func buildSobolev(k *kernel.Kernel) (kernel.Model, error) {
 		return math.Abs(periods - math.RoundToEven(periods))
 	}
 	m.Eval = func(x, y []float64) float64 {
-		return 1 + series.at(numeric.Tabulate(d, func(axis int) float64 { return turn(x, y, axis) }))
+		const usualAxes = 20 // for which the stack has room
+		turns := make([]float64, 0, usualAxes)
+		for axis := range d {
+			turns = append(turns, turn(x, y, axis))
+		}
+		return 1 + series.at(turns)
 	}
 	if d == 1 { // the series is singular only at whole turns
 		quick := numeric.ByOctaves(func(t float64) float64 { return series.at([]float64{t}) }, math.Inf(1))

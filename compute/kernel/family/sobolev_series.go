@@ -17,15 +17,13 @@ import (
 type latticeSeries struct {
 	dim     int
 	s, step float64
-	nodes   []thetaNode // those from thetaSwitch up that count
-	// logAtSwitch is the logWeight of thetaSwitch.
-	logAtSwitch float64
-}
-
-// A thetaNode has q = e^−t as a factor of its weight, and not of its terms 2q^(k² − 1).
-type thetaNode struct {
-	q, weight float64
-	terms     []float64
+	// The nodes from thetaSwitch up that count. Each has q = e^−t as a factor of its weight, and not of its terms 2q^(k² − 1).
+	q, weights []float64
+	terms      [][]float64 // for each k, those of the nodes that have one
+	// Below thetaSwitch, constant is the rule's sum for the −1 in the integrand. The n-th node has the
+	// weight e^(logPeak − n·fall) for the Gaussian images, and rates lists the first values of 1/t.
+	constant, logPeak, fall float64
+	rates                   []float64
 }
 
 const (
@@ -36,18 +34,22 @@ const (
 )
 
 func newLatticeSeries(d int, s float64) *latticeSeries {
-	l := &latticeSeries{dim: d, s: s, step: 0.6 / math.Sqrt(5+s)}
-	l.logAtSwitch = l.logWeight(thetaSwitch)
+	const usualRates = 64 // points that are a thousandth apart need no more
+	l := &latticeSeries{dim: d, s: s, step: 0.6 / math.Sqrt(5+s), terms: make([][]float64, thetaTerms)}
+	half, logAtSwitch := float64(d)/2, l.logWeight(thetaSwitch)
+	l.constant = -math.Exp(logAtSwitch) / math.Expm1(s*l.step)
+	l.logPeak, l.fall = logAtSwitch+half*math.Log(math.Pi/thetaSwitch), (s-half)*l.step
+	l.rates = numeric.Tabulate(usualRates, l.rate)
 	for n := 0.0; ; n++ {
 		t := thetaSwitch * math.Exp(n*l.step)
-		node, logWeight := thetaNode{q: math.Exp(-t)}, l.logWeight(t)-t
+		q, logWeight := math.Exp(-t), l.logWeight(t)-t
+		var terms []float64
 		for k := 1.0; t*(1-k*k) > thetaNegligible; k++ {
-			node.terms = append(node.terms, 2*math.Exp(t*(1-k*k)))
+			terms = append(terms, 2*math.Exp(t*(1-k*k)))
 		}
-		sum := floats.Sum(node.terms)
-		if logWeight+math.Log(sum)+float64(d)*math.Log1p(node.q*sum) > thetaNegligible {
-			node.weight = math.Exp(logWeight)
-			l.add(node)
+		sum := floats.Sum(terms)
+		if logWeight+math.Log(sum)+float64(d)*math.Log1p(q*sum) > thetaNegligible {
+			l.add(q, math.Exp(logWeight), terms)
 		} else if t > s {
 			return l
 		}
@@ -55,12 +57,23 @@ func newLatticeSeries(d int, s float64) *latticeSeries {
 }
 
 // add appends a node, or merges it with the last if both see only the points with |k| = 1.
-func (l *latticeSeries) add(node thetaNode) {
-	if n := len(l.nodes); n > 0 && math.Log(2*float64(l.dim)*l.nodes[n-1].q) < thetaNegligible {
-		l.nodes[n-1].weight += node.weight
+func (l *latticeSeries) add(q, weight float64, terms []float64) {
+	if n := len(l.q); n > 0 && math.Log(2*float64(l.dim)*l.q[n-1]) < thetaNegligible {
+		l.weights[n-1] += weight
 		return
 	}
-	l.nodes = append(l.nodes, node)
+	l.q, l.weights = append(l.q, q), append(l.weights, weight)
+	for k, term := range terms {
+		l.terms[k] = append(l.terms[k], term)
+	}
+}
+
+// rate is 1/t at the n-th node below thetaSwitch.
+func (l *latticeSeries) rate(n int) float64 {
+	if n < len(l.rates) {
+		return l.rates[n]
+	}
+	return math.Exp(float64(n)*l.step) / thetaSwitch
 }
 
 func (l *latticeSeries) logWeight(t float64) float64 {
@@ -71,48 +84,48 @@ func (l *latticeSeries) diagonal() float64 { return l.at(make([]float64, l.dim))
 
 // at sums the series at a point whose coordinates are from 0 to ½.
 func (l *latticeSeries) at(x []float64) float64 {
-	excess := make([]float64, len(l.nodes)) // (Π θ − 1)/q
-	var cosines [thetaTerms]float64
+	const usualNodes = 64 // for which the stack has room
+	n := len(l.q)
+	room := append(make([]float64, 0, 2*usualNodes), make([]float64, 2*n)...)
+	excess, sums := room[:n], room[n:][:n] // (Π θ − 1)/q, and (θ − 1)/q on one axis
 	for _, turns := range x {
-		cos, before := math.Cos(2*math.Pi*turns), 1.0
-		cosines[0] = cos
-		for k := 1; k < len(l.nodes[0].terms); k++ {
-			cosines[k], before = 2*cos*cosines[k-1]-before, cosines[k-1]
-		}
-		for i := range l.nodes {
-			node, sum := &l.nodes[i], 0.0
-			for k, term := range node.terms {
-				sum += term * cosines[k]
+		cos := math.Cos(2 * math.Pi * turns)
+		harmonic, before := cos, 1.0
+		for _, terms := range l.terms {
+			for i, term := range terms {
+				sums[i] += term * harmonic
 			}
-			excess[i] += sum * (1 + node.q*excess[i])
+			harmonic, before = 2*cos*harmonic-before, harmonic
+		}
+		for i, q := range l.q {
+			excess[i], sums[i] = excess[i]+sums[i]*(1+q*excess[i]), 0
 		}
 	}
 	sum := l.nearZero(x)
-	for i, node := range l.nodes {
-		sum += node.weight * excess[i]
+	for i, weight := range l.weights {
+		sum += weight * excess[i]
 	}
 	return sum
 }
 
 // nearZero is the part of the rule below thetaSwitch. Where x has no effect, it is a geometric series.
 func (l *latticeSeries) nearZero(x []float64) float64 {
-	half, square := float64(l.dim)/2, math.Pi*math.Pi*floats.Dot(x, x)
-	logWeight := l.logAtSwitch
-	sum := -math.Exp(logWeight) / math.Expm1(l.s*l.step)
-	logWeight += half * math.Log(math.Pi/thetaSwitch)
-	fall := (l.s - half) * l.step
-	if square == 0 {
-		return sum + math.Exp(logWeight)/math.Expm1(fall)
+	sum, square := l.constant, 0.0
+	for _, turns := range x {
+		square += math.Pi * math.Pi * turns * turns
 	}
-	for n := 1.0; ; n++ {
-		t := thetaSwitch * math.Exp(-n*l.step)
-		logTerm := logWeight - n*fall - square/t
+	if square == 0 {
+		return sum + math.Exp(l.logPeak)/math.Expm1(l.fall)
+	}
+	for n := 1; ; n++ {
+		rate := l.rate(n)
+		logTerm := l.logPeak - float64(n)*l.fall - square*rate
 		if logTerm+float64(l.dim)*math.Ln2 < thetaNegligible {
 			return sum
 		}
 		term := math.Exp(logTerm)
 		for _, turns := range x {
-			if logImage := math.Pi * math.Pi * (2*turns - 1) / t; logImage > thetaNegligible {
+			if logImage := math.Pi * math.Pi * (2*turns - 1) * rate; logImage > thetaNegligible {
 				term *= 1 + math.Exp(logImage)
 			}
 		}
