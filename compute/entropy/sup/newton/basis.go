@@ -3,9 +3,11 @@
 package newton
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -19,14 +21,18 @@ import (
 
 // A Basis is the first functions of a greedy Newton basis, tabulated at a set of points in units of D.
 type Basis struct {
-	LogD      float64
+	Layout
 	Values    linalg.Matrix // a row for each function
 	Residual  []float64     // at least K(x,x) less the functions' squares
 	LogPivots []float64     // at most ln of the factor's diagonal, descending, D included
+}
 
+// A Layout says where, and in what unit, some functions are tabulated.
+type Layout struct {
+	LogD float64
 	// On a cube the points are the even grid of 2^Level steps along each of Dim axes.
 	Level, Dim int
-	// Power is the number of axes of a product that share the basis.
+	// Power is the number of axes of a product that share the functions.
 	Power int
 }
 
@@ -35,10 +41,11 @@ type Basis struct {
 // it to every residual, and takes a tenth of it off every pivot.
 const Noise = 1e-12
 
-// noiseOf is Noise, or more where the kernel's values are less accurate.
-func noiseOf(k *kernel.Kernel) float64 {
+// noiseOf is Noise, or more where the kernel's values are less accurate. Factors of parts that add up to the kernel
+// share the first, as their roundings are in proportion to their sizes. Each meets the errors of the values in full.
+func noiseOf(k *kernel.Kernel, parts int) float64 {
 	const growth = 100 // the square of the Lebesgue constant
-	return max(Noise, growth*valueError(k))
+	return max(Noise/float64(parts), growth*valueError(k))
 }
 
 // valueError bounds the error in a value of the kernel, in units of D².
@@ -73,37 +80,73 @@ func matrixOn(f *kernel.Function, points [][]float64) matrix {
 	return matrix{len(points), func(i int) float64 { return f.Eval(points[i], points[i]) }, func(dst []float64, i int) { fill(dst, points[i]) }}
 }
 
-// newBasis factors the matrix, to at most the given rank. It returns nil if there is nothing to factor.
-func newBasis(ctx context.Context, m matrix, rank int, logD, noise float64) *Basis {
-	n := m.order
-	b := &Basis{LogD: logD, Values: linalg.NewMatrix(min(n, rank), n), Residual: make([]float64, n), Power: 1}
-	scale := math.Exp(-2 * logD)
-	for i := range n {
-		b.Residual[i] = scale * m.diagonal(i)
+// A factor is a pivoted Cholesky factor in the making, in units of D.
+type factor struct {
+	matrix
+	scale    float64
+	values   linalg.Matrix // with room for every row
+	residual []float64
+	pivots   []float64 // their squares
+	next     int       // the point of the largest residual
+}
+
+func newFactor(m matrix, rank int, logD float64) *factor {
+	f := &factor{matrix: m, scale: math.Exp(-2 * logD), values: linalg.NewMatrix(min(m.order, rank), m.order)}
+	f.residual = numeric.Tabulate(m.order, func(i int) float64 { return f.scale * m.diagonal(i) })
+	f.next = floats.MaxIdx(f.residual)
+	return f
+}
+
+// nextPivot is the largest residual, or 0 if there is no room for its row.
+func (f *factor) nextPivot() float64 {
+	if len(f.pivots) == f.values.Rows {
+		return 0
 	}
-	for r := range b.Values.Rows {
-		p := floats.MaxIdx(b.Residual)
-		pivot := b.Residual[p]
-		if !(pivot > noise) || ctx.Err() != nil {
+	return f.residual[f.next]
+}
+
+func (f *factor) addRow() {
+	pivot, row := f.nextPivot(), f.values.Row(len(f.pivots))
+	f.row(row, f.next)
+	linalg.Scale(f.scale, row)
+	linalg.Eliminate(row, f.rows(), f.next)
+	linalg.Scale(1/math.Sqrt(pivot), row)
+	for i, v := range row {
+		f.residual[i] -= v * v
+	}
+	f.pivots, f.next = append(f.pivots, pivot), floats.MaxIdx(f.residual)
+}
+
+func (f *factor) rows() linalg.Matrix { return f.values.View(0, 0, len(f.pivots), f.order) }
+
+// extend gives the factors that many rows in all, each to the one with the largest pivot, and then adds the noise to
+// their residuals. It reports false if there is nothing to factor, or if the entries cannot be trusted.
+func extend(ctx context.Context, factors []*factor, rank int, noise float64) bool {
+	rows := 0
+	for ; rows < rank && ctx.Err() == nil; rows++ {
+		f := slices.MaxFunc(factors, func(a, b *factor) int { return cmp.Compare(a.nextPivot(), b.nextPivot()) })
+		if !(f.nextPivot() > noise) {
 			break
 		}
-		row, perRoot := b.Values.Row(r), 1/math.Sqrt(pivot)
-		m.row(row, p)
-		floats.Scale(scale, row)
-		linalg.Eliminate(row, b.Values.View(0, 0, r, n), p)
-		floats.Scale(perRoot, row)
-		for i, v := range row {
-			b.Residual[i] -= v * v
-		}
-		b.LogPivots = append(b.LogPivots, logD+math.Log(pivot-noise/10)/2)
+		f.addRow()
 	}
-	// A residual that is negative beyond the noise shows that the entries cannot be trusted.
-	if len(b.LogPivots) == 0 || floats.HasNaN(b.Residual) || floats.Min(b.Residual) < -noise {
+	for _, f := range factors {
+		if floats.HasNaN(f.residual) || floats.Min(f.residual) < -noise {
+			return false
+		}
+		floats.AddConst(noise, f.residual)
+	}
+	return rows > 0
+}
+
+// newBasis factors the matrix, to at most the given rank. It returns nil if it cannot.
+func newBasis(ctx context.Context, m matrix, layout Layout, rank int, noise float64) *Basis {
+	f := newFactor(m, rank, layout.LogD)
+	if !extend(ctx, []*factor{f}, rank, noise) {
 		return nil
 	}
-	b.Values.Rows = len(b.LogPivots)
-	floats.AddConst(noise, b.Residual)
-	return b
+	logPivots := numeric.Mapped(f.pivots, func(pivot float64) float64 { return layout.LogD + math.Log(pivot-noise/10)/2 })
+	return &Basis{layout, f.rows(), f.residual, logPivots}
 }
 
 // Scattered chooses the pivots among seeded random points of the set. It returns nil if the set has none to give.
@@ -118,7 +161,7 @@ func Scattered(c *bound.Class) *Basis {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	points := numeric.Tabulate(min(mostPoints, mostCoordinates/c.Domain.Dim()), func(int) []float64 { return set.Scatter(random) })
-	return newBasis(c.Ctx, matrixOn(&c.Model.Function, points), rank, c.Model.LogD, noiseOf(c.Kernel))
+	return newBasis(c.Ctx, matrixOn(&c.Model.Function, points), Layout{LogD: c.Model.LogD, Power: 1}, rank, noiseOf(c.Kernel, 1))
 }
 
 // Levels makes a level of each length.

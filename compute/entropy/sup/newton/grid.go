@@ -73,9 +73,11 @@ func Budget(k *kernel.Kernel, bases int) (level, rank int) {
 
 // A Grid is a kernel on the grid of 2^level steps along each axis of its cube. The first axis runs fastest.
 type Grid struct {
-	level, dim  int
-	logD, noise float64
-	matrix      matrix
+	layout Layout
+	kernel *kernel.Kernel
+	matrix matrix
+	// lags has the values against the first point, if the kernel is stationary.
+	lags []float64
 }
 
 // farOffset is the largest |x|/width at which a grid of float64 points is still even to 10⁻¹².
@@ -91,7 +93,7 @@ func NewGrid(k *kernel.Kernel, level int) *Grid {
 	if !isCube || d > MostGridAxes || model.Eval == nil || max(-cube.Lo, cube.Hi) > farOffset*cube.Width() {
 		return nil
 	}
-	g := &Grid{level: level, dim: d, logD: model.LogD, noise: noiseOf(k)}
+	g := &Grid{layout: Layout{LogD: model.LogD, Level: level, Dim: d, Power: 1}, kernel: k}
 	points := numeric.Tabulate(int(math.Round(math.Pow(float64(side), float64(d)))), func(i int) []float64 {
 		return numeric.Tabulate(d, func(int) float64 {
 			place := i % side
@@ -108,7 +110,8 @@ func NewGrid(k *kernel.Kernel, level int) *Grid {
 			}
 		}}
 	case model.Stationary:
-		g.matrix = byLags(numeric.Mapped(points, func(x []float64) float64 { return model.Eval(x, points[0]) }), side)
+		g.lags = numeric.Mapped(points, func(x []float64) float64 { return model.Eval(x, points[0]) })
+		g.matrix = byLags(g.lags, side)
 	default:
 		g.matrix = matrixOn(&model.Function, points)
 	}
@@ -135,21 +138,22 @@ func byLags(values []float64, side int) matrix {
 
 // Basis returns nil if there is nothing to factor.
 func (g *Grid) Basis(ctx context.Context, rank int) *Basis {
-	b := newBasis(ctx, g.matrix, rank, g.logD, g.noise)
-	if b != nil {
-		b.Level, b.Dim = g.level, g.dim
-	}
-	return b
+	return newBasis(ctx, g.matrix, g.layout, rank, noiseOf(g.kernel, 1))
 }
 
-// Net lists the points of the basis that make up the coarser grid of 2^level steps.
-func (b *Basis) Net(level int) []int {
-	points, side := []int{0}, 1<<b.Level+1
-	for range b.Dim {
+// Net lists the points that make up the coarser grid of 2^level steps.
+func (l Layout) Net(level int) []int {
+	return l.net(level, 1<<l.Level+1, func(step int) int { return step })
+}
+
+// net is Net for a table with so many places along each axis, given the place of each step.
+func (l Layout) net(level, places int, place func(step int) int) []int {
+	points := []int{0}
+	for range l.Dim {
 		var wider []int
 		for _, p := range points {
-			for i := 0; i < side; i += 1 << (b.Level - level) {
-				wider = append(wider, p*side+i)
+			for step := 0; step <= 1<<l.Level; step += 1 << (l.Level - level) {
+				wider = append(wider, p*places+place(step))
 			}
 		}
 		points = wider

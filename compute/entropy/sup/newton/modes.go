@@ -19,9 +19,12 @@ import (
 // bounds need only that the rotated functions bᵢ = √λᵢ·φᵢ are orthonormal in the RKHS, so the
 // accuracy of the eigenvalues affects their tightness and not their truth.
 type Modes struct {
-	*Basis
-	Lambda  []float64     // descending and positive
-	Squares linalg.Matrix // bᵢ(x)², a row for each i
+	Layout
+	Lambda   []float64     // descending and positive
+	Squares  linalg.Matrix // bᵢ(x)², a row for each i
+	Residual []float64     // at least K(x,x) less all the squares
+	// folded is set if a column stands for a point and all its mirror images.
+	folded bool
 }
 
 // A Weighting is a measure on [0, 1]. It has the mass End at each end, where eigenfunctions are otherwise
@@ -33,54 +36,81 @@ func (w Weighting) below(t float64) float64 {
 	return w.End + (1-2*w.End)*((1-w.Arcsine)*t+w.Arcsine*math.Asin(math.Sqrt(t))*2/math.Pi)
 }
 
-// RootMasses gives each point of the grid the root of the mass of its cell, under the product of w over the axes.
-func (b *Basis) RootMasses(w Weighting) []float64 {
-	steps := 1 << b.Level
+// line gives each point of a grid on [0, 1] the root of the mass of its cell.
+func (w Weighting) line(level int) []float64 {
+	steps := 1 << level
 	line, below := make([]float64, steps+1), 0.0
 	for i := range steps {
 		above := w.below((float64(i) + 0.5) / float64(steps))
 		line[i], below = math.Sqrt(above-below), above
 	}
 	line[steps] = line[0]
-	roots := []float64{1}
-	for range b.Dim {
+	return line
+}
+
+// RootMasses gives each point of the grid the root of the mass of its cell, under the product of w over the axes.
+func (l Layout) RootMasses(w Weighting) []float64 { return outerPower(w.line(l.Level), l.Dim) }
+
+func outerPower(line []float64, axes int) []float64 {
+	products := []float64{1}
+	for range axes {
 		var wider []float64
-		for _, r := range roots {
+		for _, r := range products {
 			wider = append(wider, floats.ScaleTo(make([]float64, len(line)), r, line)...)
 		}
-		roots = wider
+		products = wider
 	}
-	return roots
+	return products
 }
 
 // Modes returns nil if the computation has ended.
 func (b *Basis) Modes(ctx context.Context, w Weighting) *Modes {
-	const leastShare = 1e-16 // of λ₁. Rounding leaves no smaller eigenvalue, and any positive one is valid.
-	r, roots := b.Values.Rows, b.RootMasses(w)
-	m := &Modes{Basis: b, Squares: linalg.NewMatrix(r, b.Values.Cols)}
-	for i := range r {
-		floats.MulTo(m.Squares.Row(i), b.Values.Row(i), roots)
-	}
-	gram := make([]float64, r*r)
-	weighted := blas64.General{Rows: r, Cols: m.Squares.Cols, Stride: m.Squares.Stride, Data: m.Squares.Data}
-	blas64.Syrk(blas.NoTrans, 1, weighted, 0, blas64.Symmetric{Uplo: blas.Upper, N: r, Stride: r, Data: gram})
-	lambda, vectors, err := linalg.Eigenvectors(ctx, gram, r)
+	m := &Modes{Layout: b.Layout, Squares: linalg.NewMatrix(b.Values.Rows, b.Values.Cols), Residual: b.Residual}
+	lambda, err := rotate(ctx, m.Squares, b.Values, b.RootMasses(w))
 	if err != nil {
 		return nil
 	}
-	linalg.Multiply(m.Squares, 1, linalg.Square(vectors, r), b.Values, 0)
-	for i := range r {
-		floats.Mul(m.Squares.Row(i), m.Squares.Row(i))
-		m.Lambda = append(m.Lambda, max(lambda[i], lambda[0]*leastShare))
-	}
+	m.Lambda = positive(lambda)
 	return m
 }
 
-// ModesOf rotates each of the class's bases, or returns nil.
+// rotate takes some functions to their principal axes, given the roots of the masses. It stores their squares, and returns the λᵢ.
+func rotate(ctx context.Context, squares, values linalg.Matrix, roots []float64) ([]float64, error) {
+	r := values.Rows
+	for i := range r {
+		floats.MulTo(squares.Row(i), values.Row(i), roots)
+	}
+	gram := make([]float64, r*r)
+	weighted := blas64.General{Rows: r, Cols: squares.Cols, Stride: squares.Stride, Data: squares.Data}
+	blas64.Syrk(blas.NoTrans, 1, weighted, 0, blas64.Symmetric{Uplo: blas.Upper, N: r, Stride: r, Data: gram})
+	lambda, vectors, err := linalg.Eigenvectors(ctx, gram, r)
+	if err != nil {
+		return nil, err
+	}
+	linalg.Multiply(squares, 1, linalg.Square(vectors, r), values, 0)
+	for i := range r {
+		floats.Mul(squares.Row(i), squares.Row(i))
+	}
+	return lambda, nil
+}
+
+// positive raises the least of some descending eigenvalues. Rounding leaves none so small, and any positive one is valid.
+func positive(lambda []float64) []float64 {
+	const leastShare = 1e-16 // of λ₁
+	return numeric.Mapped(lambda, func(v float64) float64 { return max(v, lambda[0]*leastShare) })
+}
+
+// ModesOf has the modes of each of the class's bases, or is nil.
 func ModesOf(c *bound.Class, w Weighting) []*Modes {
-	bases := BasesOf(c)
-	all := make([]*Modes, len(bases))
-	linalg.Parallel(len(all), func(i int) { all[i] = bases[i].Modes(c.Ctx, w) })
+	var all []*Modes
+	if c.OnCube() && c.Model.Factors == nil && folds(c.Kernel) {
+		level, rank := Budget(c.Kernel, 1)
+		all = []*Modes{FoldedModes(c.Ctx, c.Kernel, level, rank, w)}
+	} else {
+		bases := BasesOf(c)
+		all = make([]*Modes, len(bases))
+		linalg.Parallel(len(all), func(i int) { all[i] = bases[i].Modes(c.Ctx, w) })
+	}
 	if len(all) == 0 || slices.Contains(all, nil) {
 		return nil
 	}

@@ -119,13 +119,5 @@ var blockWeighting = newton.Weighting{Arcsine: 0.3, End: 0.04}
 func blockModes(c *bound.Class, halvings, level, rank int) *newton.Modes {
 	block := *c.Kernel
 	block.Domain = domain.Cube{Hi: math.Ldexp(c.Width(), -halvings), D: c.Domain.Dim()}
-	grid := newton.NewGrid(&block, level)
-	if grid == nil {
-		return nil
-	}
-	basis := grid.Basis(c.Ctx, rank)
-	if basis == nil {
-		return nil
-	}
-	return basis.Modes(c.Ctx, blockWeighting)
+	return newton.FoldedModes(c.Ctx, &block, level, rank, blockWeighting)
 }
