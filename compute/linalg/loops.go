@@ -16,8 +16,7 @@ const (
 // A strip is one row's part of Strip columns.
 type strip = [Strip]float64
 
-// loops are the inner loops, in one instruction set. Vectors have a positive
-// multiple of Strip values, and the caller checks all sizes.
+// loops are the inner loops, in one instruction set. Nothing is empty, and the caller checks all sizes.
 type loops interface {
 	// tile sets C = αAB + βC, for exactly Strip columns, tileRows rows at a time.
 	// If β is 0 it does not read C, and up to tileRows rows of C may then be rows of B.
@@ -25,6 +24,7 @@ type loops interface {
 	// transpose turns 4 rows of src into 4 columns of dst. It needs cols to be a multiple of 4.
 	transpose(dst []float64, ldd int, src []float64, lds, cols int)
 
+	// These four take any number of values.
 	dot(x, y []float64) float64
 	axpy(alpha float64, x, y []float64)
 	scale(y []float64, alpha float64, x []float64) // y = αx
@@ -38,7 +38,7 @@ type loops interface {
 	// relay takes the rows of a tridiagonal matrix through relayLength QR sweeps, which moves them on by relayDelay.
 	relay(rows []relayRow, shifts []float64)
 
-	// distances sets dstⱼ = Σ (scaleₐ·(xₐ − yₐⱼ))², where y has a row for each axis a.
+	// distances sets dstⱼ = Σ (scaleₐ·(xₐ − yₐⱼ))², where y has a row for each axis a. It and decay take whole strips.
 	distances(dst, x, scale, y []float64, ldy int)
 	// decay replaces each squared distance by the profile's value.
 	decay(z []float64, p Decay)

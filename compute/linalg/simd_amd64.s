@@ -56,7 +56,8 @@ TEXT ·tileAVX2(SB), NOSPLIT, $0-88
 
 first:
 tile:
-	IMUL3Q     $0x30, ldc+80(FP), AX
+	MOVQ       ldc+80(FP), AX
+	IMUL3Q     $0x30, AX, AX
 	MOVQ       rows+0(FP), CX
 	ADDQ       c+72(FP), AX
 	SUBQ       $0x06, CX
@@ -341,9 +342,11 @@ done:
 	ADDQ   $0x00000040, AX
 	CMPQ   AX, $0x00000100
 	JL     part
-	IMUL3Q $0x30, rowStep+32(FP), AX
+	MOVQ   rowStep+32(FP), AX
+	IMUL3Q $0x30, AX, AX
 	ADDQ   AX, a+24(FP)
-	IMUL3Q $0x30, ldc+80(FP), AX
+	MOVQ   ldc+80(FP), AX
+	IMUL3Q $0x30, AX, AX
 	ADDQ   AX, c+72(FP)
 	SUBQ   $0x06, rows+0(FP)
 	JG     tile
@@ -402,7 +405,8 @@ TEXT ·tileAVX512(SB), NOSPLIT, $0-88
 
 first:
 tile:
-	IMUL3Q     $0x30, ldc+80(FP), AX
+	MOVQ       ldc+80(FP), AX
+	IMUL3Q     $0x30, AX, AX
 	MOVQ       rows+0(FP), CX
 	ADDQ       c+72(FP), AX
 	SUBQ       $0x06, CX
@@ -796,9 +800,11 @@ done:
 	ADDQ   $0x00000100, AX
 	CMPQ   AX, $0x00000100
 	JL     part
-	IMUL3Q $0x30, rowStep+32(FP), AX
+	MOVQ   rowStep+32(FP), AX
+	IMUL3Q $0x30, AX, AX
 	ADDQ   AX, a+24(FP)
-	IMUL3Q $0x30, ldc+80(FP), AX
+	MOVQ   ldc+80(FP), AX
+	IMUL3Q $0x30, AX, AX
 	ADDQ   AX, c+72(FP)
 	SUBQ   $0x06, rows+0(FP)
 	JG     tile
@@ -808,34 +814,75 @@ done:
 // func dotAVX2(x *float64, y *float64, n int) float64
 // Requires: AVX, FMA3, SSE2
 TEXT ·dotAVX2(SB), NOSPLIT, $0-32
-	MOVQ   x+0(FP), AX
-	MOVQ   y+8(FP), CX
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD X5, X5, X5
+	MOVQ   x+0(FP), AX
+	MOVQ   y+8(FP), CX
 	MOVQ   n+16(FP), DX
+	CMPQ   DX, $0x10
+	JL     done0
 
-loop:
-	VMOVUPD      (AX), Y4
-	VMOVUPD      32(AX), Y5
-	VMOVUPD      64(AX), Y6
-	VMOVUPD      96(AX), Y7
-	VFMADD231PD  (CX), Y4, Y0
-	VFMADD231PD  32(CX), Y5, Y1
-	VFMADD231PD  64(CX), Y6, Y2
-	VFMADD231PD  96(CX), Y7, Y3
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	SUBQ         $0x10, DX
-	JG           loop
+loop0:
+	VMOVUPD     (CX), Y6
+	VMOVUPD     32(CX), Y7
+	VMOVUPD     64(CX), Y8
+	VMOVUPD     96(CX), Y9
+	VMOVUPD     (AX), Y10
+	VMOVUPD     32(AX), Y11
+	VMOVUPD     64(AX), Y12
+	VMOVUPD     96(AX), Y13
+	VFMADD231PD Y6, Y10, Y0
+	VFMADD231PD Y7, Y11, Y1
+	VFMADD231PD Y8, Y12, Y2
+	VFMADD231PD Y9, Y13, Y3
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x10, DX
+	CMPQ        DX, $0x10
+	JGE         loop0
+
+done0:
+	CMPQ DX, $0x04
+	JL   done1
+
+loop1:
+	VMOVUPD     (CX), Y6
+	VMOVUPD     (AX), Y7
+	VFMADD231PD Y6, Y7, Y4
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x04, DX
+	CMPQ        DX, $0x04
+	JGE         loop1
+
+done1:
+	CMPQ DX, $0x01
+	JL   done2
+
+loop2:
+	VMOVSD      (CX), X6
+	VMOVSD      (AX), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        $0x00000008, AX
+	ADDQ        $0x00000008, CX
+	SUBQ        $0x01, DX
+	CMPQ        DX, $0x01
+	JGE         loop2
+
+done2:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
+	VADDPD       Y4, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
 	VUNPCKHPD    X0, X0, X1
 	VADDSD       X1, X0, X0
+	VADDSD       X5, X0, X0
 	VZEROUPPER
 	MOVSD        X0, ret+24(FP)
 	RET
@@ -847,24 +894,63 @@ TEXT ·axpyAVX2(SB), NOSPLIT, $0-32
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
 	MOVQ         n+24(FP), DX
+	CMPQ         DX, $0x10
+	JL           done0
 
-loop:
-	VMOVUPD     (CX), Y1
-	VMOVUPD     32(CX), Y2
-	VMOVUPD     64(CX), Y3
-	VMOVUPD     96(CX), Y4
-	VFMADD231PD (AX), Y0, Y1
-	VFMADD231PD 32(AX), Y0, Y2
-	VFMADD231PD 64(AX), Y0, Y3
-	VFMADD231PD 96(AX), Y0, Y4
-	VMOVUPD     Y1, (CX)
-	VMOVUPD     Y2, 32(CX)
-	VMOVUPD     Y3, 64(CX)
-	VMOVUPD     Y4, 96(CX)
+loop0:
+	VMOVUPD     (AX), Y1
+	VMOVUPD     32(AX), Y2
+	VMOVUPD     64(AX), Y3
+	VMOVUPD     96(AX), Y4
+	VMOVUPD     (CX), Y5
+	VMOVUPD     32(CX), Y6
+	VMOVUPD     64(CX), Y7
+	VMOVUPD     96(CX), Y8
+	VFMADD231PD Y1, Y0, Y5
+	VFMADD231PD Y2, Y0, Y6
+	VFMADD231PD Y3, Y0, Y7
+	VFMADD231PD Y4, Y0, Y8
+	VMOVUPD     Y5, (CX)
+	VMOVUPD     Y6, 32(CX)
+	VMOVUPD     Y7, 64(CX)
+	VMOVUPD     Y8, 96(CX)
 	ADDQ        $0x00000080, AX
 	ADDQ        $0x00000080, CX
 	SUBQ        $0x10, DX
-	JG          loop
+	CMPQ        DX, $0x10
+	JGE         loop0
+
+done0:
+	CMPQ DX, $0x04
+	JL   done1
+
+loop1:
+	VMOVUPD     (AX), Y1
+	VMOVUPD     (CX), Y2
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, (CX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x04, DX
+	CMPQ        DX, $0x04
+	JGE         loop1
+
+done1:
+	CMPQ DX, $0x01
+	JL   done2
+
+loop2:
+	VMOVSD      (AX), X1
+	VMOVSD      (CX), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (CX)
+	ADDQ        $0x00000008, AX
+	ADDQ        $0x00000008, CX
+	SUBQ        $0x01, DX
+	CMPQ        DX, $0x01
+	JGE         loop2
+
+done2:
 	VZEROUPPER
 	RET
 
@@ -875,8 +961,10 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
 	MOVQ         x+16(FP), AX
 	MOVQ         y+0(FP), CX
 	MOVQ         n+24(FP), DX
+	CMPQ         DX, $0x10
+	JL           done0
 
-loop:
+loop0:
 	VMOVUPD (AX), Y1
 	VMOVUPD 32(AX), Y2
 	VMOVUPD 64(AX), Y3
@@ -892,7 +980,38 @@ loop:
 	ADDQ    $0x00000080, AX
 	ADDQ    $0x00000080, CX
 	SUBQ    $0x10, DX
-	JG      loop
+	CMPQ    DX, $0x10
+	JGE     loop0
+
+done0:
+	CMPQ DX, $0x04
+	JL   done1
+
+loop1:
+	VMOVUPD (AX), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, (CX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x04, DX
+	CMPQ    DX, $0x04
+	JGE     loop1
+
+done1:
+	CMPQ DX, $0x01
+	JL   done2
+
+loop2:
+	VMOVSD (AX), X1
+	VMULPD X0, X1, X1
+	VMOVSD X1, (CX)
+	ADDQ   $0x00000008, AX
+	ADDQ   $0x00000008, CX
+	SUBQ   $0x01, DX
+	CMPQ   DX, $0x01
+	JGE    loop2
+
+done2:
 	VZEROUPPER
 	RET
 
@@ -904,8 +1023,10 @@ TEXT ·rotateAVX2(SB), NOSPLIT, $0-40
 	MOVQ         x+0(FP), AX
 	MOVQ         y+8(FP), CX
 	MOVQ         n+16(FP), DX
+	CMPQ         DX, $0x10
+	JL           done0
 
-loop:
+loop0:
 	VMOVUPD     (AX), Y2
 	VMOVUPD     32(AX), Y3
 	VMOVUPD     64(AX), Y4
@@ -941,7 +1062,48 @@ loop:
 	ADDQ        $0x00000080, AX
 	ADDQ        $0x00000080, CX
 	SUBQ        $0x10, DX
-	JG          loop
+	CMPQ        DX, $0x10
+	JGE         loop0
+
+done0:
+	CMPQ DX, $0x04
+	JL   done1
+
+loop1:
+	VMOVUPD     (AX), Y2
+	VMOVUPD     (CX), Y3
+	VMULPD      Y1, Y2, Y4
+	VMULPD      Y1, Y3, Y5
+	VFMADD213PD Y5, Y0, Y2
+	VFMSUB213PD Y4, Y0, Y3
+	VMOVUPD     Y2, (AX)
+	VMOVUPD     Y3, (CX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x04, DX
+	CMPQ        DX, $0x04
+	JGE         loop1
+
+done1:
+	CMPQ DX, $0x01
+	JL   done2
+
+loop2:
+	VMOVSD      (AX), X2
+	VMOVSD      (CX), X3
+	VMULPD      X1, X2, X4
+	VMULPD      X1, X3, X5
+	VFMADD213PD X5, X0, X2
+	VFMSUB213PD X4, X0, X3
+	VMOVSD      X2, (AX)
+	VMOVSD      X3, (CX)
+	ADDQ        $0x00000008, AX
+	ADDQ        $0x00000008, CX
+	SUBQ        $0x01, DX
+	CMPQ        DX, $0x01
+	JGE         loop2
+
+done2:
 	VZEROUPPER
 	RET
 
@@ -1350,67 +1512,147 @@ DATA constant17<>+0(SB)/8, $0x3ff0000000000000
 GLOBL constant17<>(SB), RODATA|NOPTR, $8
 
 // func dotAVX512(x *float64, y *float64, n int) float64
-// Requires: AVX, AVX512DQ, AVX512F, SSE2
+// Requires: AVX, AVX512DQ, AVX512F, FMA3, SSE2
 TEXT ·dotAVX512(SB), NOSPLIT, $0-32
-	MOVQ   x+0(FP), AX
-	MOVQ   y+8(FP), CX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
+	VXORPD Y4, Y4, Y4
+	VXORPD X5, X5, X5
+	MOVQ   x+0(FP), AX
+	MOVQ   y+8(FP), CX
 	MOVQ   n+16(FP), DX
+	CMPQ   DX, $0x20
+	JL     done0
 
-loop:
-	VMOVUPD       (AX), Z4
-	VMOVUPD       64(AX), Z5
-	VMOVUPD       128(AX), Z6
-	VMOVUPD       192(AX), Z7
-	VFMADD231PD   (CX), Z4, Z0
-	VFMADD231PD   64(CX), Z5, Z1
-	VFMADD231PD   128(CX), Z6, Z2
-	VFMADD231PD   192(CX), Z7, Z3
-	ADDQ          $0x00000100, AX
-	ADDQ          $0x00000100, CX
-	SUBQ          $0x20, DX
-	JG            loop
+loop0:
+	VMOVUPD     (CX), Z6
+	VMOVUPD     64(CX), Z7
+	VMOVUPD     128(CX), Z8
+	VMOVUPD     192(CX), Z9
+	VMOVUPD     (AX), Z10
+	VMOVUPD     64(AX), Z11
+	VMOVUPD     128(AX), Z12
+	VMOVUPD     192(AX), Z13
+	VFMADD231PD Z6, Z10, Z0
+	VFMADD231PD Z7, Z11, Z1
+	VFMADD231PD Z8, Z12, Z2
+	VFMADD231PD Z9, Z13, Z3
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, CX
+	SUBQ        $0x20, DX
+	CMPQ        DX, $0x20
+	JGE         loop0
+
+done0:
+	CMPQ DX, $0x04
+	JL   done1
+
+loop1:
+	VMOVUPD     (CX), Y6
+	VMOVUPD     (AX), Y7
+	VFMADD231PD Y6, Y7, Y4
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x04, DX
+	CMPQ        DX, $0x04
+	JGE         loop1
+
+done1:
+	CMPQ DX, $0x01
+	JL   done2
+
+loop2:
+	VMOVSD      (CX), X6
+	VMOVSD      (AX), X7
+	VFMADD231PD X6, X7, X5
+	ADDQ        $0x00000008, AX
+	ADDQ        $0x00000008, CX
+	SUBQ        $0x01, DX
+	CMPQ        DX, $0x01
+	JGE         loop2
+
+done2:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VADDPD        Y1, Y0, Y0
+	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
 	VADDPD        X1, X0, X0
 	VUNPCKHPD     X0, X0, X1
 	VADDSD        X1, X0, X0
+	VADDSD        X5, X0, X0
 	VZEROUPPER
 	MOVSD         X0, ret+24(FP)
 	RET
 
 // func axpyAVX512(alpha float64, x *float64, y *float64, n int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, FMA3
 TEXT ·axpyAVX512(SB), NOSPLIT, $0-32
 	VBROADCASTSD alpha+0(FP), Z0
 	MOVQ         x+8(FP), AX
 	MOVQ         y+16(FP), CX
 	MOVQ         n+24(FP), DX
+	CMPQ         DX, $0x20
+	JL           done0
 
-loop:
-	VMOVUPD     (CX), Z1
-	VMOVUPD     64(CX), Z2
-	VMOVUPD     128(CX), Z3
-	VMOVUPD     192(CX), Z4
-	VFMADD231PD (AX), Z0, Z1
-	VFMADD231PD 64(AX), Z0, Z2
-	VFMADD231PD 128(AX), Z0, Z3
-	VFMADD231PD 192(AX), Z0, Z4
-	VMOVUPD     Z1, (CX)
-	VMOVUPD     Z2, 64(CX)
-	VMOVUPD     Z3, 128(CX)
-	VMOVUPD     Z4, 192(CX)
+loop0:
+	VMOVUPD     (AX), Z1
+	VMOVUPD     64(AX), Z2
+	VMOVUPD     128(AX), Z3
+	VMOVUPD     192(AX), Z4
+	VMOVUPD     (CX), Z5
+	VMOVUPD     64(CX), Z6
+	VMOVUPD     128(CX), Z7
+	VMOVUPD     192(CX), Z8
+	VFMADD231PD Z1, Z0, Z5
+	VFMADD231PD Z2, Z0, Z6
+	VFMADD231PD Z3, Z0, Z7
+	VFMADD231PD Z4, Z0, Z8
+	VMOVUPD     Z5, (CX)
+	VMOVUPD     Z6, 64(CX)
+	VMOVUPD     Z7, 128(CX)
+	VMOVUPD     Z8, 192(CX)
 	ADDQ        $0x00000100, AX
 	ADDQ        $0x00000100, CX
 	SUBQ        $0x20, DX
-	JG          loop
+	CMPQ        DX, $0x20
+	JGE         loop0
+
+done0:
+	CMPQ DX, $0x04
+	JL   done1
+
+loop1:
+	VMOVUPD     (AX), Y1
+	VMOVUPD     (CX), Y2
+	VFMADD231PD Y1, Y0, Y2
+	VMOVUPD     Y2, (CX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x04, DX
+	CMPQ        DX, $0x04
+	JGE         loop1
+
+done1:
+	CMPQ DX, $0x01
+	JL   done2
+
+loop2:
+	VMOVSD      (AX), X1
+	VMOVSD      (CX), X2
+	VFMADD231PD X1, X0, X2
+	VMOVSD      X2, (CX)
+	ADDQ        $0x00000008, AX
+	ADDQ        $0x00000008, CX
+	SUBQ        $0x01, DX
+	CMPQ        DX, $0x01
+	JGE         loop2
+
+done2:
 	VZEROUPPER
 	RET
 
@@ -1421,8 +1663,10 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
 	MOVQ         x+16(FP), AX
 	MOVQ         y+0(FP), CX
 	MOVQ         n+24(FP), DX
+	CMPQ         DX, $0x20
+	JL           done0
 
-loop:
+loop0:
 	VMOVUPD (AX), Z1
 	VMOVUPD 64(AX), Z2
 	VMOVUPD 128(AX), Z3
@@ -1438,20 +1682,53 @@ loop:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, CX
 	SUBQ    $0x20, DX
-	JG      loop
+	CMPQ    DX, $0x20
+	JGE     loop0
+
+done0:
+	CMPQ DX, $0x04
+	JL   done1
+
+loop1:
+	VMOVUPD (AX), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, (CX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x04, DX
+	CMPQ    DX, $0x04
+	JGE     loop1
+
+done1:
+	CMPQ DX, $0x01
+	JL   done2
+
+loop2:
+	VMOVSD (AX), X1
+	VMULPD X0, X1, X1
+	VMOVSD X1, (CX)
+	ADDQ   $0x00000008, AX
+	ADDQ   $0x00000008, CX
+	SUBQ   $0x01, DX
+	CMPQ   DX, $0x01
+	JGE    loop2
+
+done2:
 	VZEROUPPER
 	RET
 
 // func rotateAVX512(x *float64, y *float64, n int, c float64, s float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, FMA3
 TEXT ·rotateAVX512(SB), NOSPLIT, $0-40
 	VBROADCASTSD c+24(FP), Z0
 	VBROADCASTSD s+32(FP), Z1
 	MOVQ         x+0(FP), AX
 	MOVQ         y+8(FP), CX
 	MOVQ         n+16(FP), DX
+	CMPQ         DX, $0x20
+	JL           done0
 
-loop:
+loop0:
 	VMOVUPD     (AX), Z2
 	VMOVUPD     64(AX), Z3
 	VMOVUPD     128(AX), Z4
@@ -1487,7 +1764,48 @@ loop:
 	ADDQ        $0x00000100, AX
 	ADDQ        $0x00000100, CX
 	SUBQ        $0x20, DX
-	JG          loop
+	CMPQ        DX, $0x20
+	JGE         loop0
+
+done0:
+	CMPQ DX, $0x04
+	JL   done1
+
+loop1:
+	VMOVUPD     (AX), Y2
+	VMOVUPD     (CX), Y3
+	VMULPD      Y1, Y2, Y4
+	VMULPD      Y1, Y3, Y5
+	VFMADD213PD Y5, Y0, Y2
+	VFMSUB213PD Y4, Y0, Y3
+	VMOVUPD     Y2, (AX)
+	VMOVUPD     Y3, (CX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x04, DX
+	CMPQ        DX, $0x04
+	JGE         loop1
+
+done1:
+	CMPQ DX, $0x01
+	JL   done2
+
+loop2:
+	VMOVSD      (AX), X2
+	VMOVSD      (CX), X3
+	VMULPD      X1, X2, X4
+	VMULPD      X1, X3, X5
+	VFMADD213PD X5, X0, X2
+	VFMSUB213PD X4, X0, X3
+	VMOVSD      X2, (AX)
+	VMOVSD      X3, (CX)
+	ADDQ        $0x00000008, AX
+	ADDQ        $0x00000008, CX
+	SUBQ        $0x01, DX
+	CMPQ        DX, $0x01
+	JGE         loop2
+
+done2:
 	VZEROUPPER
 	RET
 

@@ -8,42 +8,29 @@ func RoundUp(n int) int { return wholeStrips(n + Strip - 1) }
 
 // Dot is Σ xᵢyᵢ over the length of x.
 func Dot(x, y []float64) float64 {
-	y = y[:len(x)]
-	n := wholeStrips(len(x))
-	sum := portable{}.dot(x[n:], y[n:])
-	if n > 0 {
-		sum += inner.dot(x[:n], y)
+	if len(x) == 0 {
+		return 0
 	}
-	return sum
+	return inner.dot(x, y[:len(x)])
 }
 
 // Axpy adds αx to y.
 func Axpy(alpha float64, x, y []float64) {
-	y = y[:len(x)]
-	n := wholeStrips(len(x))
-	if n > 0 {
-		inner.axpy(alpha, x[:n], y)
+	if len(x) > 0 {
+		inner.axpy(alpha, x, y[:len(x)])
 	}
-	portable{}.axpy(alpha, x[n:], y[n:])
 }
 
 // Scale multiplies x by α.
 func Scale(alpha float64, x []float64) {
-	n := wholeStrips(len(x))
-	if n > 0 {
-		inner.scale(x, alpha, x[:n])
-	}
-	for i := n; i < len(x); i++ {
-		x[i] *= alpha
+	if len(x) > 0 {
+		inner.scale(x, alpha, x)
 	}
 }
 
 // Rotate replaces (x, y) by (cx + sy, cy − sx).
 func Rotate(x, y []float64, c, s float64) {
-	y = y[:len(x)]
-	n := wholeStrips(len(x))
-	if n > 0 {
-		inner.rotate(x[:n], y, c, s)
+	if len(x) > 0 {
+		inner.rotate(x, y[:len(x)], c, s)
 	}
-	portable{}.rotate(x[n:], y[n:], c, s)
 }

@@ -88,18 +88,27 @@ func (s isa) advance(n int, pointers ...reg.Register) {
 	}
 }
 
+// move goes between a register and memory.
+func (s isa) move(from, to Op) {
+	if s.lanes == 1 {
+		VMOVSD(from, to)
+	} else {
+		VMOVUPD(from, to)
+	}
+}
+
 func (s isa) load(p reg.Register, n int) []reg.VecVirtual {
 	vs := make([]reg.VecVirtual, n)
 	for i := range vs {
 		vs[i] = s.vector()
-		VMOVUPD(s.at(p, i), vs[i])
+		s.move(s.at(p, i), vs[i])
 	}
 	return vs
 }
 
 func (s isa) store(vs []reg.VecVirtual, p reg.Register) {
 	for i, v := range vs {
-		VMOVUPD(v, s.at(p, i))
+		s.move(v, s.at(p, i))
 	}
 }
 
@@ -112,8 +121,8 @@ func (s isa) zeros(n int) []reg.VecVirtual {
 	return vs
 }
 
-// sum adds up all lanes of four vectors, which it destroys.
-func (s isa) sum(vs []reg.VecVirtual) reg.Register {
+// sum adds up all lanes of four vectors, which it destroys, and of any further ones of four lanes.
+func (s isa) sum(vs []reg.VecVirtual, further ...reg.VecVirtual) reg.Register {
 	v := vs[0]
 	VADDPD(vs[1], v, v)
 	VADDPD(vs[3], vs[2], vs[2])
@@ -121,6 +130,9 @@ func (s isa) sum(vs []reg.VecVirtual) reg.Register {
 	if s.lanes == 8 {
 		VEXTRACTF64X4(U8(1), v, vs[1].AsY())
 		VADDPD(vs[1].AsY(), v.AsY(), v.AsY())
+	}
+	for _, more := range further {
+		VADDPD(more, v.AsY(), v.AsY())
 	}
 	VEXTRACTF128(U8(1), v.AsY(), vs[1].AsX())
 	VADDPD(vs[1].AsX(), v.AsX(), v.AsX())

@@ -67,8 +67,8 @@ func (s isa) tile(vectors int) {
 
 // skipTile is the number of bytes in tileRows steps.
 func skipTile(step string) reg.Register {
-	bytes := GP64()
-	IMUL3Q(U8(8*tileRows), address(step), bytes)
+	bytes := word(step)
+	IMUL3Q(U8(8*tileRows), bytes, bytes)
 	return bytes
 }
 

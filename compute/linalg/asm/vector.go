@@ -1,25 +1,63 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// unroll is the number of vectors that a loop takes at once. The routines on
-// vectors need n to be a positive multiple of that many.
+// unroll is the number of vectors that a loop takes at once.
 const unroll = 4
+
+// single takes one value at a time, in the first lane. The other is 0.
+var single = isa{"", 1, XMM}
+
+// A stage is one of the loops that take a vector of any length, each what the one before has left.
+type stage struct {
+	isa
+	vectors int
+}
+
+func (s isa) stages() []stage { return []stage{{s, unroll}, {avx2, 1}, {single, 1}} }
+
+// overVectors emits the loop of each stage, over the parameters x and y, which have n values.
+func (s isa) overVectors(body func(index int, t stage, x, y reg.Register)) {
+	x, y, n := word("x"), word("y"), word("n")
+	for i, t := range s.stages() {
+		loop, done, step := fmt.Sprint("loop", i), fmt.Sprint("done", i), U8(t.vectors*t.lanes)
+		CMPQ(n, step)
+		JL(LabelRef(done))
+		Label(loop)
+		body(i, t, x, y)
+		t.advance(t.vectors, x, y)
+		SUBQ(step, n)
+		CMPQ(n, step)
+		JGE(LabelRef(loop))
+		Label(done)
+	}
+}
+
+// part is as much of a wider register as the instruction set takes.
+func (s isa) part(v reg.VecVirtual) reg.Register {
+	return map[int]reg.Register{1: v.AsX(), 4: v.AsY(), 8: v.AsZ()}[s.lanes]
+}
 
 func (s isa) dot() {
 	s.function("dot", "func(x, y *float64, n int) float64")
-	x, y, sums := word("x"), word("y"), s.zeros(unroll)
-	repeat("loop", word("n"), unroll*s.lanes, func() {
-		for i, v := range s.load(x, unroll) {
-			VFMADD231PD(s.at(y, i), v, sums[i])
+	var sums [][]reg.VecVirtual
+	for _, t := range s.stages() {
+		sums = append(sums, t.zeros(t.vectors))
+	}
+	s.overVectors(func(index int, t stage, x, y reg.Register) {
+		ys := t.load(y, t.vectors)
+		for i, v := range t.load(x, t.vectors) {
+			VFMADD231PD(ys[i], v, sums[index][i])
 		}
-		s.advance(unroll, x, y)
 	})
-	total := s.sum(sums)
+	total := s.sum(sums[0], sums[1][0])
+	VADDSD(sums[2][0], total, total)
 	VZEROUPPER()
 	Store(total, ReturnIndex(0))
 	RET()
@@ -27,47 +65,44 @@ func (s isa) dot() {
 
 func (s isa) axpy() {
 	s.function("axpy", "func(alpha float64, x, y *float64, n int)")
-	alpha, x, y := s.scalar("alpha"), word("x"), word("y")
-	repeat("loop", word("n"), unroll*s.lanes, func() {
-		ys := s.load(y, unroll)
+	alpha := s.scalar("alpha")
+	s.overVectors(func(_ int, t stage, x, y reg.Register) {
+		xs, ys := t.load(x, t.vectors), t.load(y, t.vectors)
 		for i, v := range ys {
-			VFMADD231PD(s.at(x, i), alpha, v)
+			VFMADD231PD(xs[i], t.part(alpha), v)
 		}
-		s.store(ys, y)
-		s.advance(unroll, x, y)
+		t.store(ys, y)
 	})
 	finish()
 }
 
 func (s isa) scale() {
 	s.function("scale", "func(y *float64, alpha float64, x *float64, n int)")
-	alpha, x, y := s.scalar("alpha"), word("x"), word("y")
-	repeat("loop", word("n"), unroll*s.lanes, func() {
-		xs := s.load(x, unroll)
+	alpha := s.scalar("alpha")
+	s.overVectors(func(_ int, t stage, x, y reg.Register) {
+		xs := t.load(x, t.vectors)
 		for _, v := range xs {
-			VMULPD(alpha, v, v)
+			VMULPD(t.part(alpha), v, v)
 		}
-		s.store(xs, y)
-		s.advance(unroll, x, y)
+		t.store(xs, y)
 	})
 	finish()
 }
 
 func (s isa) rotate() {
 	s.function("rotate", "func(x, y *float64, n int, c, s float64)")
-	cos, sin, x, y := s.scalar("c"), s.scalar("s"), word("x"), word("y")
-	repeat("loop", word("n"), unroll*s.lanes, func() {
-		xs, ys := s.load(x, unroll), s.load(y, unroll)
+	cos, sin := s.scalar("c"), s.scalar("s")
+	s.overVectors(func(_ int, t stage, x, y reg.Register) {
+		xs, ys := t.load(x, t.vectors), t.load(y, t.vectors)
 		for i := range xs {
-			sinX, sinY := s.vector(), s.vector()
-			VMULPD(sin, xs[i], sinX)
-			VMULPD(sin, ys[i], sinY)
-			VFMADD213PD(sinY, cos, xs[i])
-			VFMSUB213PD(sinX, cos, ys[i])
+			sinX, sinY := t.vector(), t.vector()
+			VMULPD(t.part(sin), xs[i], sinX)
+			VMULPD(t.part(sin), ys[i], sinY)
+			VFMADD213PD(sinY, t.part(cos), xs[i])
+			VFMSUB213PD(sinX, t.part(cos), ys[i])
 		}
-		s.store(xs, x)
-		s.store(ys, y)
-		s.advance(unroll, x, y)
+		t.store(xs, x)
+		t.store(ys, y)
 	})
 	finish()
 }
