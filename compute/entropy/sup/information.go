@@ -104,10 +104,11 @@ func informationBelow(axes spectrum.Staircase) func(logT float64) graded.Value {
 		lowest     = -330 // e²ˣ nearly underflows. In many dimensions most of the trace may lie so far down.
 		negligible = 1e-6 // a term's share of the sum so far
 	)
-	g := func(x float64) float64 {
-		ratio := math.Exp(2 * x)
+	// g takes the ratio e²ˣ.
+	g := func(ratio float64) float64 {
 		return math.Log1p(ratio)/2 - 1.3*step*step/8*2*ratio/((1+ratio)*(1+ratio))
 	}
+	fall := math.Exp(-2 * step)
 	volume := search.Memo(func(j int) graded.Value {
 		return graded.Of(axes.Volume(float64(j)*step), axes.Grade(float64(j)*step))
 	})
@@ -115,15 +116,18 @@ func informationBelow(axes spectrum.Staircase) func(logT float64) graded.Value {
 		best, sum := graded.Of(0, graded.Proved), graded.Of(0, graded.Proved)
 		j := int(math.Floor((logT + highest) / step))
 		x := float64(j)*step - logT
-		for above, here := g(x+step), g(x); x > lowest; j, x = j-1, x-step {
-			below, v := g(x-step), volume(j)
+		ratio := math.Exp(2 * x)
+		for above, here := g(ratio/fall), g(ratio); x > lowest; j, x, ratio = j-1, x-step, ratio*fall {
+			below, v := g(ratio*fall), volume(j)
 			term := (above - 2*here + below) / step * v.Number
 			if !(term < math.Inf(1)) || x < 0 && term < negligible*sum.Number {
 				break
 			}
-			sum = graded.Of(sum.Number+term, graded.Weakest(sum.Grade, v.Grade))
-			best, above, here = best.Greater(sum), here, below
+			if sum.Grade.StrongerThan(v.Grade) { // the sum so far may be worth more than the rest adds
+				best = best.Greater(sum)
+			}
+			sum, above, here = graded.Of(sum.Number+term, graded.Weakest(sum.Grade, v.Grade)), here, below
 		}
-		return best
+		return best.Greater(sum)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/entroscope/entroscope/compute/entropy/sup/chain"
 	"github.com/entroscope/entroscope/compute/entropy/sup/smallball"
 	"github.com/entroscope/entroscope/compute/graded"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/spectrum"
 )
@@ -90,18 +91,20 @@ func informationBound(c *bound.Class, logLeastT float64) bound.Func {
 		logT        float64
 		information graded.Value
 	}
-	var tangents []tangent
-	for _, axes := range lowerAxes(c) {
-		at := informationBelow(axes)
+	axes := lowerAxes(c)
+	byMeasure := make([][]tangent, len(axes))
+	linalg.Parallel(len(axes), func(i int) {
+		at := informationBelow(axes[i])
 		// As t²·I falls with t, the bound stays negative once it is.
 		for logT := step * math.Ceil(c.Model.LogD/step); logT > spectrum.DeepestAxis && c.Ctx.Err() == nil; logT -= step {
 			information := at(logT)
 			if math.Log(math.Pi*information.Number) < 2*(logLeastT-logT) && logT < logLeastT {
 				break
 			}
-			tangents = append(tangents, tangent{logT, information})
+			byMeasure[i] = append(byMeasure[i], tangent{logT, information})
 		}
-	}
+	})
+	tangents := slices.Concat(byMeasure...)
 	return func(logT float64) graded.Value {
 		best := map[graded.Grade]float64{}
 		for _, t := range tangents {

@@ -1,9 +1,11 @@
 package rough
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/entroscope/entroscope/compute/graded"
 	"github.com/entroscope/entroscope/compute/spectrum"
@@ -13,7 +15,7 @@ import (
 // An excessBound says that past the first count eigenvalues, Σ(λ^power − level^power)₊ is at most sum.
 type excessBound struct{ count, level, sum, power float64 }
 
-func (a excessBound) raise(v float64) float64 {
+func (a *excessBound) raise(v float64) float64 {
 	if a.power == 2 {
 		return v * v
 	}
@@ -21,7 +23,7 @@ func (a excessBound) raise(v float64) float64 {
 }
 
 // above bounds the number of eigenvalues that exceed v.
-func (a excessBound) above(v float64) float64 {
+func (a *excessBound) above(v float64) float64 {
 	if v <= a.level {
 		return math.Inf(1)
 	}
@@ -29,13 +31,13 @@ func (a excessBound) above(v float64) float64 {
 }
 
 // top bounds the next eigenvalue, with room for rounding.
-func (a excessBound) top() float64 { return math.Pow(a.raise(a.level)+a.sum, 1/a.power) * (1 + 1e-12) }
+func (a *excessBound) top() float64 { return math.Pow(a.raise(a.level)+a.sum, 1/a.power) * (1 + 1e-12) }
 
 // excessBoundsOf returns what the moments leave for the eigenvalues past each lower bound, and the tail sums that are known.
-func excessBoundsOf(m *galerkin.Moments, trace float64) (all []excessBound, tails []galerkin.Repeated) {
+func excessBoundsOf(m *galerkin.Moments, trace float64) (all []excessBound, tails tailSums) {
 	const rounding = 1e-14 // of the subtractions below
 	count, sum, squares := 0.0, trace*(1+rounding), m.Squares*(1+rounding)
-	tails = append([]galerkin.Repeated{{Value: trace}}, m.Tails...)
+	tails = append(tailSums{{Value: trace}}, m.Tails...)
 	for _, l := range m.Lower {
 		count, sum, squares = count+l.Count, sum-l.Count*l.Value, squares-l.Count*l.Value*l.Value
 		tails = append(tails, galerkin.Repeated{Value: math.Abs(sum), Count: count})
@@ -48,7 +50,7 @@ func excessBoundsOf(m *galerkin.Moments, trace float64) (all []excessBound, tail
 	for _, t := range m.Tails {
 		all = append(all, excessBound{t.Count, 0, t.Value, 1})
 	}
-	return all, tails
+	return all, tails.ordered()
 }
 
 // upperLevels returns the head of an upper staircase that meets all the bounds and a further bound on the count.
@@ -68,10 +70,13 @@ func upperLevels(all []excessBound, count func(logRho float64) float64) (levels 
 	}
 	slices.Sort(grid)
 	logLast = math.Log(top) / 2
+	byCount := slices.SortedFunc(slices.Values(all), func(a, b excessBound) int { return cmp.Compare(a.count, b.count) })
 	for _, v := range slices.Backward(slices.Compact(grid)) {
 		most := count(math.Log(v) / 2)
-		for _, a := range all {
-			most = min(most, a.above(v))
+		for i := 0; i < len(byCount) && byCount[i].count < most; i++ {
+			if count := byCount[i].above(v); count < most {
+				most = count
+			}
 		}
 		levels = append(levels, spectrum.Level{LogAxis: logLast, Mult: max(0, most-size)})
 		size, logLast = max(size, most), math.Log(v)/2
@@ -91,12 +96,12 @@ func (p Radial) solveByMoments(ctx context.Context, need spectrum.Need, known *b
 		count = spectrum.NewSteps(nil, spectrum.Law{Grade: graded.Proved, First: 1, LogAxis: known.upper}, graded.Proved).Count
 	}
 	levels, size, logLast := upperLevels(all, count)
-	rest := spectrum.Remainder{LogAxis: logLast, LogTrace: logTailOf(tails, size), Grade: graded.Numerical}
+	rest := spectrum.Remainder{LogAxis: logLast, LogTrace: tails.logTail(size), Grade: graded.Numerical}
 	var tail spectrum.Tail = rest
 	if known != nil {
 		tail = lawAndRemainder{spectrum.Law{First: size + 1, LogAxis: known.upper, Grade: graded.Numerical}, rest}
 	}
-	whole := spectrum.Remainder{LogAxis: levels[0].LogAxis, LogTrace: logTailOf(tails, 0), Grade: graded.Proved}.Under(math.Inf(1))
+	whole := spectrum.Remainder{LogAxis: levels[0].LogAxis, LogTrace: tails.logTail(0), Grade: graded.Proved}.Under(math.Inf(1))
 	s := &spectrum.Spectrum{
 		Lower: lowerSteps(moments.Lower, known),
 		Upper: withTailSums{withSums{spectrum.NewSteps(levels, tail, graded.Numerical), whole}, tails},
@@ -126,23 +131,29 @@ func lowerSteps(values []galerkin.Repeated, known *band) spectrum.Staircase {
 	return spectrum.NewSteps(levels, lowerLaw(size+1, known.lower, graded.Numerical), graded.Numerical)
 }
 
-// logTailOf is the log of the least of the tail sums that start within the first n.
-func logTailOf(tails []galerkin.Repeated, n float64) float64 {
-	least := math.Inf(1)
-	for _, t := range tails {
-		if t.Count <= n {
-			least = min(least, t.Value)
-		}
+// tailSums each bound the sum of the eigenvalues past the first Count. One has the Count 0.
+type tailSums []galerkin.Repeated
+
+// ordered sorts them by their counts, and lowers each to the least so far.
+func (t tailSums) ordered() tailSums {
+	slices.SortFunc(t, func(a, b galerkin.Repeated) int { return cmp.Compare(a.Count, b.Count) })
+	for i := 1; i < len(t); i++ {
+		t[i].Value = min(t[i].Value, t[i-1].Value)
 	}
-	return math.Log(least)
+	return t
+}
+
+// logTail is the log of the least of the ordered sums that start within the first n.
+func (t tailSums) logTail(n float64) float64 {
+	return math.Log(t[sort.Search(len(t)-1, func(i int) bool { return t[i+1].Count > n })].Value)
 }
 
 // withTailSums is an upper staircase with further bounds on its tail sums.
 type withTailSums struct {
 	spectrum.Staircase
-	tails []galerkin.Repeated
+	tails tailSums
 }
 
 func (s withTailSums) LogTail(n float64) float64 {
-	return min(s.Staircase.LogTail(n), logTailOf(s.tails, n))
+	return min(s.Staircase.LogTail(n), s.tails.logTail(n))
 }

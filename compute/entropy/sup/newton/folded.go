@@ -29,8 +29,10 @@ func FoldedModes(ctx context.Context, k *kernel.Kernel, level, rank int, w Weigh
 	if g == nil || g.lags == nil {
 		return nil
 	}
-	factors := numeric.Tabulate(1<<g.layout.Dim, func(parity int) *factor { return newFactor(g.ofParity(parity), rank, g.layout.LogD) })
-	if !extend(ctx, factors, rank, noiseOf(k, len(factors))) {
+	parities := 1 << g.layout.Dim
+	room := 2*rank/parities + 1 // as only half of them count if the kernel hardly varies along one axis
+	factors := numeric.Tabulate(parities, func(parity int) *factor { return newFactor(g.ofParity(parity), room, g.layout.LogD) })
+	if !extend(ctx, factors, rank, noiseOf(k, parities)) {
 		return nil
 	}
 	outwards := w.line(level)[1<<(level-1):]

@@ -23,6 +23,9 @@ type axis struct {
 	logLambdas []float64
 	// products has a row for each eₖ, with the samples of eₖ², then of eₖ′², then of eₖeₖ′.
 	products linalg.Matrix
+	// productRoom and rotated are room that each solve uses again.
+	productRoom linalg.Matrix
+	rotated     sampled
 	// rest and restSlope bound Σ eₖ² and Σ eₖ′² over the functions that are left out.
 	rest, restSlope float64
 }
@@ -51,6 +54,8 @@ func newAxis(radius, copies float64) *axis {
 	for odd := range a.waves {
 		a.waves[odd] = sampled{linalg.NewMatrix(count-odd, len(angles)), linalg.NewMatrix(count-odd, len(angles))}
 	}
+	a.productRoom = linalg.NewMatrix(2*count-1, 3*len(angles))
+	a.rotated = sampled{linalg.NewMatrix(count, len(angles)), linalg.NewMatrix(count, len(angles))}
 	for j, angle := range angles {
 		sinStep, cosStep := math.Sincos(spacing * radius * math.Cos(angle))
 		a.waves[0].values.Row(0)[j] = math.Sqrt(spacing / (2 * math.SqrtPi))
@@ -79,7 +84,7 @@ func newAxis(radius, copies float64) *axis {
 // solve rotates the waves to the eigenfunctions of the measure. Any rotation gives true bounds, so nothing has to converge.
 func (a *axis) solve(ctx context.Context) error {
 	points := len(a.weights)
-	a.logLambdas, a.products = nil, linalg.NewMatrix(a.waves[0].values.Rows+a.waves[1].values.Rows, 3*points)
+	a.logLambdas, a.products = nil, a.productRoom
 	rest, restSlope, weighted := make([]float64, points), make([]float64, points), make([]float64, points)
 	for _, waves := range a.waves {
 		n := waves.values.Rows
@@ -94,7 +99,7 @@ func (a *axis) solve(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		values, slopes := linalg.NewMatrix(n, points), linalg.NewMatrix(n, points)
+		values, slopes := a.rotated.values.View(0, 0, n, points), a.rotated.slopes.View(0, 0, n, points)
 		linalg.Multiply(values, 1, linalg.Square(rotation, n), waves.values, 0)
 		linalg.Multiply(slopes, 1, linalg.Square(rotation, n), waves.slopes, 0)
 		for k, lambda := range lambdas {

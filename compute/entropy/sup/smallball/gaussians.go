@@ -11,6 +11,7 @@ import (
 	"github.com/entroscope/entroscope/compute/entropy/bound"
 	"github.com/entroscope/entroscope/compute/entropy/sup/separable"
 	"github.com/entroscope/entroscope/compute/graded"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/mixture"
 	"github.com/entroscope/entroscope/compute/numeric"
 )
@@ -125,13 +126,17 @@ func (t *Table) addGaussianSum(s *gaussianSum) {
 func (s *gaussianSum) shrink(c *bound.Class, logTau float64) (law *Law, parts []separable.Law, err error) {
 	law = &Law{Grade: graded.Weakest(s.rule.Grade, graded.Numerical), LogTau: logTau}
 	costs, variance := make([]float64, len(allExponents)), s.remainder
-	for _, term := range s.terms {
-		part, err := term.Shrink(c.Ctx, logTau)
-		if err != nil {
-			return nil, nil, err
-		}
+	parts = make([]separable.Law, len(s.terms))
+	err = linalg.Each(len(parts), func(i int) (err error) {
+		parts[i], err = s.terms[i].Shrink(c.Ctx, logTau)
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, part := range parts {
 		floats.Add(costs, part.Costs)
-		parts, variance = append(parts, part), variance+part.Variance
+		variance += part.Variance
 	}
 	law.Costs = numeric.Tabulate(len(costs), func(i int) Cost { return Cost{allExponents[i], costs[i]} })
 	law.LogS, law.modes = math.Log(variance)/2, variance*math.Exp(-2*logTau)
