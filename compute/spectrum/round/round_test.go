@@ -49,14 +49,20 @@ func TestTheGaussianUnderTheNormalMeasureFarBelowRounding(t *testing.T) {
 
 // The deepest axes err by rounding, on which two sizes may agree by chance.
 func TestEveryResolvedAxisHoldsTheClosedForm(t *testing.T) {
-	const d, rate = 3, 0.2
-	s := solved(t, Mixture{mixture.Gaussian{Weight: 1, Rates: each(d, rate)}, Measure{d, 1, true}}.Solve, -200, 0)
-	logC, logQ := exact.GaussianNormalLaw(math.Sqrt(rate))
-	for k := range 100 {
-		for n := range 50 {
-			want := d*logC + float64(k+2*n)*logQ
-			if bar, _ := s.Degrees.At(float64(k), n); want < bar.Lower || want > bar.Upper {
-				t.Fatalf("axis %d of degree %d is %v, outside %+v", n, k, want, bar)
+	// Another processor rounds differently, so each must hold with some room.
+	const mostShare = 0.6
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 10 {
+		d, rate := 1+random.IntN(12), math.Exp(-1-3*random.Float64())
+		s := solved(t, Mixture{mixture.Gaussian{Weight: 1, Rates: each(d, rate)}, Measure{d, 1, true}}.Solve, -100, 0)
+		logC, logQ := exact.GaussianNormalLaw(math.Sqrt(rate))
+		for k := range 150 {
+			for n := range 50 {
+				want := float64(d)*logC + float64(k+2*n)*logQ
+				bar, _ := s.Degrees.At(float64(k), n)
+				if bar.Mult > 0 && (want > bar.Upper || math.Abs(want-bar.Estimate) > mostShare*(bar.Upper-bar.Estimate)) {
+					t.Fatalf("d = %d, rate %v: axis %d of degree %d is %v, against %+v", d, rate, n, k, want, bar)
+				}
 			}
 		}
 	}
