@@ -26,6 +26,7 @@ func TestTheHalvesOfABlockHaveItsAxes(t *testing.T) {
 				return g, roundingError
 			}
 			reference, _ := precise(whole)
+			reference.byJacobi = true
 			want, _ := reference.logValues(t.Context())
 			slices.Sort(want)
 			for name, factorise := range map[string]func(*monomialBlock) (scaledFactor, float64){
@@ -45,7 +46,7 @@ func TestTheHalvesOfABlockHaveItsAxes(t *testing.T) {
 				for i := range want {
 					worst = max(worst, math.Abs(got[i]-want[i]))
 				}
-				if t.Log(name, worst, stated); !(worst < stated/2) {
+				if t.Log(name, worst, stated); !(worst < stated/4) {
 					t.Errorf("%+v, %s: an axis errs by %v, against a stated %v", p, name, worst, stated)
 				}
 			}
@@ -64,9 +65,34 @@ func axesOfHalves(t *testing.T, whole *monomialBlock, factorise func(*monomialBl
 		if relative > 1e-3 {
 			return nil, relative
 		}
+		g.byJacobi = true
 		some, _ := g.logValues(t.Context())
 		logs, stated = append(logs, some...), max(stated, relative, roundingError)
 	}
 	slices.Sort(logs)
 	return logs, stated
+}
+
+// Householder's method errs by up to 10⁻¹⁰ on these, and passes its check.
+func TestClusteredAxesAreWithinTheirBars(t *testing.T) {
+	for _, p := range []Polynomial{
+		{Offset: 4.309126032254547e-09, Lo: -1, Hi: 1, Degree: 13, Dim: 3}, {Offset: 4.049933170917902e-06, Lo: -1, Hi: 1, Degree: 5, Dim: 8},
+		{Offset: 1e-3, Lo: -2, Hi: 2, Degree: 9, Dim: 5},
+	} {
+		blocks, _ := p.blocks()
+		for _, b := range blocks {
+			bars, err := b.solve(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			g, _, _ := b.preciseFactor(t.Context(), false)
+			g.byJacobi = true
+			want, _ := g.logValues(t.Context())
+			for i, logAxis := range want {
+				if logAxis < bars[i].Lower || logAxis > bars[i].Upper {
+					t.Errorf("%+v: axis %d is %v, outside %+v", p, i, logAxis, bars[i])
+				}
+			}
+		}
+	}
 }

@@ -23,6 +23,8 @@ type scaledFactor struct {
 	left, right *mat.Dense
 	// slack is a relative error that the factors already have, and so need not be beaten.
 	slack float64
+	// byJacobi is set to skip the quicker methods.
+	byJacobi bool
 }
 
 const (

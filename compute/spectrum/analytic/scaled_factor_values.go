@@ -17,13 +17,15 @@ import (
 // equal ones. Their product is known, which shows whether it has. Jacobi's method is slower, and always keeps them.
 func (g scaledFactor) values(ctx context.Context, core *mat.Dense, diagonal []float64) ([]float64, error) {
 	const leastSplit = 256 // the order below which Jacobi's method is quick
-	values, err := linalg.SingularValues(ctx, alignedCopy(core))
-	if err == nil && g.kept(values, diagonal) {
-		return values, nil
-	}
-	if err == nil && len(values) >= leastSplit {
-		if values, ok := g.splitValues(ctx, core, values); ok {
+	if !g.byJacobi {
+		values, err := linalg.SingularValues(ctx, alignedCopy(core))
+		if err == nil && g.kept(values, diagonal) {
 			return values, nil
+		}
+		if err == nil && len(values) >= leastSplit {
+			if values, ok := g.splitValues(ctx, core, values); ok {
+				return values, nil
+			}
 		}
 	}
 	return jacobi{rows: alignedCopy(core), slack: g.slack}.values(ctx)
@@ -80,13 +82,13 @@ func (g scaledFactor) vectors(core *mat.Dense, diagonal []float64) (mat.Matrix, 
 	return v.T(), nil
 }
 
-// kept reports whether the values have the product of the diagonal.
+// kept reports whether the values have the product of the diagonal. Their errors may cancel in that, so it must be far within the slack.
 func (g scaledFactor) kept(values, diagonal []float64) bool {
 	drift := 0.0
 	for i, value := range values {
 		drift += math.Log(value / diagonal[i])
 	}
-	return math.Abs(drift) < (roundingError+g.slack)/4+5e-15*float64(len(values))
+	return math.Abs(drift) < roundingError/4+g.slack/100+5e-15*float64(len(values))
 }
 
 // triangulate replaces a square matrix by the R of its QR factorisation, and returns R's positive diagonal.
