@@ -168,11 +168,6 @@ func eachPower(a, b monomial, do func(inA, inB int)) {
 	}
 }
 
-// In several dimensions the values come in clusters, and the errors of Householder's method may cancel in their product,
-// which is its check. In 2,500 blocks the largest that passed was 1.3·10⁻¹⁰. So a block takes Jacobi's method
-// where that needs only milliseconds, and otherwise claims no less than clusterError.
-const mostByJacobi, clusterError = 100, 5e-9
-
 // solve returns the block's axes, or nil if it is too ill conditioned for its size.
 func (b *monomialBlock) solve(ctx context.Context) ([]spectrum.Bar, error) {
 	// High precision is used if it is quick, or if float64 is not good and there is time.
@@ -194,16 +189,12 @@ func (b *monomialBlock) solve(ctx context.Context) ([]spectrum.Bar, error) {
 	if relative > usable {
 		return nil, nil
 	}
-	if b.Dim > 1 {
-		if g.byJacobi = len(b.monomials) <= mostByJacobi; !g.byJacobi {
-			relative = max(relative, clusterError)
-		}
-	}
-	logAxes, err := g.logValues(ctx)
+	g.clustered = b.Dim > 1
+	logAxes, doubts, err := g.logValuesWithDoubts(ctx)
 	bars := make([]spectrum.Bar, len(logAxes))
 	for i, logAxis := range logAxes {
 		// A logarithm in the thousands has lost digits of its own.
-		width := max(relative, roundingError/2) + 1e-15*math.Abs(logAxis)
+		width := max(relative, roundingError/2) + doubts[i] + 1e-15*math.Abs(logAxis)
 		bars[i] = spectrum.Bar{Lower: logAxis - width, Estimate: logAxis, Upper: logAxis + width, Mult: b.mult}
 	}
 	return bars, err

@@ -26,8 +26,7 @@ func TestTheHalvesOfABlockHaveItsAxes(t *testing.T) {
 				return g, roundingError
 			}
 			reference, _ := precise(whole)
-			reference.byJacobi = true
-			want, _ := reference.logValues(t.Context())
+			want := byJacobi(t, reference)
 			slices.Sort(want)
 			for name, factorise := range map[string]func(*monomialBlock) (scaledFactor, float64){
 				"precise": precise, "plain": (*monomialBlock).plainFactor, "Legendre": (*monomialBlock).legendreFactor,
@@ -65,32 +64,45 @@ func axesOfHalves(t *testing.T, whole *monomialBlock, factorise func(*monomialBl
 		if relative > 1e-3 {
 			return nil, relative
 		}
-		g.byJacobi = true
-		some, _ := g.logValues(t.Context())
-		logs, stated = append(logs, some...), max(stated, relative, roundingError)
+		logs, stated = append(logs, byJacobi(t, g)...), max(stated, relative, roundingError)
 	}
 	slices.Sort(logs)
 	return logs, stated
 }
 
-// Householder's method errs by up to 10⁻¹⁰ on these, and passes its check.
+// byJacobi lists the logs of the singular values by the one method that always keeps them.
+func byJacobi(t *testing.T, g scaledFactor) (logs []float64) {
+	for _, p := range g.parts() {
+		core, _ := g.core(p)
+		values, err := jacobi{rows: alignedCopy(core)}.values(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, value := range values[p.first-p.lo : p.last-p.lo] {
+			logs = append(logs, math.Log(value)+g.logD[p.lo])
+		}
+	}
+	return logs
+}
+
+// On these, Householder's values have the right product, and yet err by up to 10⁻⁵.
 func TestClusteredAxesAreWithinTheirBars(t *testing.T) {
 	for _, p := range []Polynomial{
-		{Offset: 4.309126032254547e-09, Lo: -1, Hi: 1, Degree: 13, Dim: 3}, {Offset: 4.049933170917902e-06, Lo: -1, Hi: 1, Degree: 5, Dim: 8},
-		{Offset: 1e-3, Lo: -2, Hi: 2, Degree: 9, Dim: 5},
+		{Offset: 4.309126032254547e-09, Lo: -1, Hi: 1, Degree: 13, Dim: 3}, {Offset: 1e-3, Lo: -2, Hi: 2, Degree: 9, Dim: 5},
+		{Offset: 1e12, Lo: 1000, Hi: 1001, Degree: 3, Dim: 10}, {Offset: 1e12, Lo: 0, Hi: 1, Degree: 3, Dim: 10},
+		{Offset: 1e6, Lo: -1, Hi: 1, Degree: 6, Dim: 8}, {Offset: 1, Lo: -100, Hi: 100, Degree: 6, Dim: 11},
+		{Offset: 1e10, Lo: 0, Hi: 0.01, Degree: 5, Dim: 5},
 	} {
 		blocks, _ := p.blocks()
-		for _, b := range blocks {
+		for _, b := range append(blocks[0].halves(), blocks[0]) {
 			bars, err := b.solve(t.Context())
 			if err != nil {
 				t.Fatal(err)
 			}
 			g, _, _ := b.preciseFactor(t.Context(), false)
-			g.byJacobi = true
-			want, _ := g.logValues(t.Context())
-			for i, logAxis := range want {
-				if logAxis < bars[i].Lower || logAxis > bars[i].Upper {
-					t.Errorf("%+v: axis %d is %v, outside %+v", p, i, logAxis, bars[i])
+			for i, logAxis := range byJacobi(t, g)[:len(bars)] {
+				if logAxis < bars[i].Lower || logAxis > bars[i].Upper || bars[i].Upper-bars[i].Lower > 1e-3 {
+					t.Fatalf("%+v: axis %d is %v, against %+v", p, i, logAxis, bars[i])
 				}
 			}
 		}

@@ -23,8 +23,8 @@ type scaledFactor struct {
 	left, right *mat.Dense
 	// slack is a relative error that the factors already have, and so need not be beaten.
 	slack float64
-	// byJacobi is set to skip the quicker methods.
-	byJacobi bool
+	// clustered is set if singular values may be repeated, or nearly so.
+	clustered bool
 }
 
 const (
@@ -125,20 +125,25 @@ func (g scaledFactor) core(p corePart) (core *mat.Dense, diagonal []float64) {
 	return core, diagonal
 }
 
-// logValues returns the logs of the singular values, in descending order.
+// logValues returns the logs of the singular values, in descending order, for a factor that is not clustered.
 func (g scaledFactor) logValues(ctx context.Context) ([]float64, error) {
-	var logs []float64
+	logs, _, err := g.logValuesWithDoubts(ctx)
+	return logs, err
+}
+
+// logValuesWithDoubts also returns the error of each beyond roundingError and the slack.
+func (g scaledFactor) logValuesWithDoubts(ctx context.Context) (logs, doubts []float64, err error) {
 	for _, p := range g.parts() {
 		core, diagonal := g.core(p)
-		values, err := g.values(ctx, core, diagonal)
+		values, some, err := g.values(ctx, core, diagonal)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		for _, value := range values[p.first-p.lo : p.last-p.lo] {
-			logs = append(logs, math.Log(value)+g.logD[p.lo])
+		for i := p.first - p.lo; i < p.last-p.lo; i++ {
+			logs, doubts = append(logs, math.Log(values[i])+g.logD[p.lo]), append(doubts, some[i])
 		}
 	}
-	return logs, nil
+	return logs, doubts, nil
 }
 
 // series returns the right singular vectors as eigenfunctions. The rows of y, if it is not nil,

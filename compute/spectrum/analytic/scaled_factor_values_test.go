@@ -33,7 +33,7 @@ func TestSmallValuesSurviveClusters(t *testing.T) {
 		}
 	}
 	byJacobi, err := jacobi{rows: alignedCopy(a)}.values(t.Context())
-	bySplitting, ok := scaledFactor{}.splitValues(t.Context(), a, want)
+	bySplitting, _, ok := scaledFactor{}.splitValues(t.Context(), a, want)
 	if err != nil || !ok {
 		t.Fatal(err, ok)
 	}
