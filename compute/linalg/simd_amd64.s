@@ -2258,7 +2258,8 @@ row:
 	VMULPD       544(SP), Y11, Y11
 	VMULPD       Y9, Y9, Y4
 	VDIVPD       Y7, Y4, Y4
-	VCMPPD       $0x00, Y0, Y7, Y10
+	VBROADCASTSD constant18<>+0(SB), Y10
+	VCMPPD       $0x01, Y10, Y7, Y10
 	VBLENDVPD    Y10, Y11, Y4, Y4
 	VMOVUPD      Y7, 416(SP)
 	VMOVUPD      Y8, 448(SP)
@@ -2281,7 +2282,8 @@ row:
 	VMULPD       352(SP), Y13, Y13
 	VMULPD       Y11, Y11, Y3
 	VDIVPD       Y9, Y3, Y3
-	VCMPPD       $0x00, Y0, Y9, Y12
+	VBROADCASTSD constant18<>+0(SB), Y12
+	VCMPPD       $0x01, Y12, Y9, Y12
 	VBLENDVPD    Y12, Y13, Y3, Y3
 	VMOVUPD      Y9, 224(SP)
 	VMOVUPD      Y10, 256(SP)
@@ -2306,7 +2308,8 @@ row:
 	VMULPD       160(SP), Y13, Y13
 	VMULPD       Y11, Y11, Y2
 	VDIVPD       Y9, Y2, Y2
-	VCMPPD       $0x00, Y0, Y9, Y12
+	VBROADCASTSD constant18<>+0(SB), Y12
+	VCMPPD       $0x01, Y12, Y9, Y12
 	VBLENDVPD    Y12, Y13, Y2, Y2
 	VMOVUPD      Y9, 32(SP)
 	VMOVUPD      Y10, 64(SP)
@@ -2324,3 +2327,6 @@ row:
 	JG           row
 	VZEROUPPER
 	RET
+
+DATA constant18<>+0(SB)/8, $0x20ca2fe76a3f9475
+GLOBL constant18<>(SB), RODATA|NOPTR, $8

@@ -12,6 +12,9 @@ const relayLength = 12
 // relayDelay is the number of places by which a relay of so many sweeps moves the rows on.
 func relayDelay(sweeps int) int { return 2*sweeps - 1 }
 
+// leastCosine is the squared cosine below which a pivot takes its limit at 0. The quotient would lose digits to underflow.
+const leastCosine = 1e-150
+
 // A relayRow is a diagonal entry, and the square of the entry above it. A square of 0 starts or ends a matrix.
 type relayRow struct{ diagonal, square float64 }
 
@@ -49,7 +52,7 @@ func (portable) relay(rows []relayRow, shifts []float64) {
 				c, s = last.p/r, in.square/r
 			}
 			gamma, p := c*(in.diagonal-shifts[k])-s*last.gamma, last.c*in.square
-			if c != 0 {
+			if c >= leastCosine {
 				p = gamma * gamma / c
 			}
 			handed[k+1] = relayRow{last.gamma + (in.diagonal - gamma), last.s * r}

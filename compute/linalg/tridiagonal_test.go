@@ -69,3 +69,18 @@ func TestGaussRuleOfTheArcsineLawIsChebyshevs(t *testing.T) {
 		}
 	}
 }
+
+// The first shift is 0, so that the square of the first pivot is subnormal.
+func TestASweepSurvivesAPivotThatUnderflows(t *testing.T) {
+	values := func(first float64) []float64 {
+		d := []float64{2, first, 0.3, 1, 1}
+		if err := diagonalise(t.Context(), d, []float64{0, 0.7, 0.6, 1}, Matrix{}); err != nil {
+			t.Fatal(err)
+		}
+		slices.Sort(d)
+		return d
+	}
+	for _, first := range []float64{1e-161, 2e-162, 1e-80, 1e-70} {
+		assertClose(t, "the eigenvalues", values(first), values(0), 1e-14)
+	}
+}

@@ -6,7 +6,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const relayVectors = 3
+// These follow relayLength and leastCosine in package linalg.
+const relayVectors, leastCosine = 3, 1e-150
 
 // A sweepVector is the state of four sweeps, as portable.relay names it. Only p, for which the next step waits, has a register.
 type sweepVector struct {
@@ -73,7 +74,7 @@ func (w sweepVector) hand(row [2]reg.VecVirtual) {
 
 // step takes in one row, and returns the diagonal entry and the square of the row that is ready.
 func (w sweepVector) step(zero, one reg.VecVirtual) [2]reg.VecVirtual {
-	const equal = 0
+	const equal, lessThan = 0, 1
 	diagonal, square, r, c, s, gamma, vanishes := YMM(), YMM(), YMM(), YMM(), YMM(), YMM(), YMM()
 	VMOVUPD(w.square, s)
 	VADDPD(w.p, s, r)
@@ -96,7 +97,7 @@ func (w sweepVector) step(zero, one reg.VecVirtual) [2]reg.VecVirtual {
 	VMULPD(w.square, otherwise, otherwise)
 	VMULPD(gamma, gamma, w.p)
 	VDIVPD(c, w.p, w.p)
-	VCMPPD(U8(equal), zero, c, vanishes)
+	VCMPPD(U8(lessThan), avx2.constant(leastCosine), c, vanishes)
 	VBLENDVPD(vanishes, otherwise, w.p, w.p)
 
 	VMOVUPD(c, w.c)
