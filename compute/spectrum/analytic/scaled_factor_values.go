@@ -18,9 +18,10 @@ const instantJacobi, slowJacobi = 100, 255
 // values returns the singular values of a core, whose determinant is the product of the diagonal, and their relative doubts.
 //
 // Householder's reduction keeps the small values of a smoothly graded matrix, but can lose them after a cluster of
-// equal ones. Jacobi's method is slower, and always keeps them.
+// equal ones, or where a nearly diagonal matrix is steeply graded. Such a matrix is small, as the range of a core is limited.
+// Jacobi's method is slower, and always keeps them.
 func (g scaledFactor) values(ctx context.Context, core *mat.Dense, diagonal []float64) (values, doubts []float64, err error) {
-	if !g.clustered || len(diagonal) > instantJacobi {
+	if len(diagonal) > instantJacobi {
 		rough, err := linalg.SingularValues(ctx, alignedCopy(core))
 		if err == nil {
 			if doubts, ok := g.doubtsOf(rough, diagonal); ok {

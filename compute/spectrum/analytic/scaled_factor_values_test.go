@@ -43,3 +43,24 @@ func TestSmallValuesSurviveClusters(t *testing.T) {
 		}
 	}
 }
+
+// On nearly whole periods the harmonics are nearly orthogonal, so the values are the factor's diagonal. Householder's method
+// moved two of them by 0.4% here, in opposite directions, and so kept their product.
+func TestASteepFactorThatIsNearlyDiagonal(t *testing.T) {
+	const kappa, periods = 2.225338297866941e-05, 2.0000000000690275
+	var lines []Line
+	for k := 0.0; k <= 195; k++ { // Debye's form of the weights
+		root := math.Hypot(k, kappa)
+		lines = append(lines, Line{math.Pi * periods * k, root - kappa - k*math.Asinh(k/kappa) - math.Log(root)/2 + min(k, 1)*math.Ln2})
+	}
+	g, err := harmonics{periods: periods}.harmonicHalf(lines, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, _ := g.logValues(t.Context())
+	for i, logD := range g.logD {
+		if want := logD + math.Log(g.left.At(i, i)*g.right.At(i, i)); !(math.Abs(got[i]-want) < roundingError) {
+			t.Fatalf("value %d is e^%v, want e^%v", i, got[i], want)
+		}
+	}
+}
