@@ -37,7 +37,11 @@ func (k *Kernel) Sum(parts ...Part) Part {
 	// Only a product measure has marginals with solvers, so groups on different axes are independent.
 	groups := separate(parts)
 	if len(groups) == 1 {
-		sum.Model.Solve = bestOf(append(sum.generalSolvers(), weylSolver(parts))...)
+		byTerms := func(ctx context.Context, need spectrum.Need) (*spectrum.Spectrum, error) {
+			need.OfTerm = need.OfTerm || sum.Model.Mixture != nil
+			return weylSolver(parts)(ctx, need)
+		}
+		sum.Model.Solve = bestOf(append(sum.generalSolvers(), byTerms)...)
 		return sum
 	}
 	var terms []*Kernel

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -20,15 +21,26 @@ func (k *Kernel) ForSupNorm(ctx context.Context, s *spectrum.Spectrum, logAxis f
 	if domain.Densities(k.Domain) == nil {
 		return k.onCube(), s, nil
 	}
-	uniform, err := k.underUniform()
-	if err == nil {
-		uniform, err = uniform.Analysed(ctx)
-	}
+	uniform, err := k.WithoutDensity(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	s, err = uniform.Spectrum(ctx, uniform.Loosely(spectrum.Need{LogAxis: logAxis}))
 	return uniform.onCube(), s, err
+}
+
+// WithoutDensity is the kernel under the uniform measure on its box, analysed, or k itself if it has no density.
+func (k *Kernel) WithoutDensity(ctx context.Context) (*Kernel, error) {
+	if domain.Densities(k.Domain) == nil {
+		return k, nil
+	}
+	uniform, err := k.underUniform()
+	if err != nil {
+		return nil, err
+	}
+	uniform.Values = maps.Clone(k.Values)
+	delete(uniform.Values, domain.DensityKey) // so that it has a name of its own in a cache
+	return uniform.Analysed(ctx)
 }
 
 // onCube stretches a kernel on a Box to the cube of its longest side. Any other kernel is returned as it is.

@@ -65,7 +65,7 @@ var tiltedCurve = figure.Curve{
 var l2Curve = figure.Curve{
 	ID: "l2", Name: "L² ball", Role: figure.Lower, Norm: string(entropy.Sup),
 	Statement:  `\varphi(\varepsilon) \ge -\ln P\bigl(\lVert X\rVert_{L^2} \le \varepsilon\bigr)`,
-	Hypotheses: "Any kernel on a compact set, under its own measure.",
+	Hypotheses: "Any kernel on a compact set, under its own measure. The uniform one takes the place of a density.",
 	Reason:     "Under a probability measure the $L^2$ norm is at most the supremum norm.",
 	Grading:    "That of the lower bound in $L^2$.",
 	Source:     "Elementary.",

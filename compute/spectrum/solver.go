@@ -20,6 +20,8 @@ type Need struct {
 	Index float64
 	// Effort, if not 0, is the share of its usual limit on size that the solver may use. Read it through SizeLimit.
 	Effort float64
+	// OfTerm is set for a term of a sum whose own solve bounds the sums of its eigenvalues. The term may skip work that sharpens only those.
+	OfTerm bool
 	// Draft asks for a valid enclosure at once, however wide. Estimate asks for a VolumeEstimate
 	// if the enclosure stays wide. Only the solver for data heeds them.
 	Draft, Estimate bool

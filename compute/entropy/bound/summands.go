@@ -32,7 +32,9 @@ func newSummands(c *Class) []Summand {
 		// A term takes a share of ε, which is small if the term is smooth and another is rough.
 		const logLeastShare = -3
 		logLeast := c.LogLeast - k.LogScale() - math.Log(float64(len(c.Model.Summands))) + logLeastShare
-		s, err := k.Model.Solve(c.Ctx, k.Loosely(spectrum.Need{LogAxis: logLeast}).SharedBy(len(distinct)))
+		// From three dimensions on, a term's own sums tighten its small balls by several per cent.
+		need := spectrum.Need{LogAxis: logLeast, OfTerm: c.Model.Mixture != nil && k.Domain.Dim() < 3}
+		s, err := k.Model.Solve(c.Ctx, k.Loosely(need).SharedBy(len(distinct)))
 		if err != nil {
 			return err
 		}

@@ -12,8 +12,9 @@ import (
 func (o Operator) Tighten(first spectrum.Solver) spectrum.Solver {
 	return func(ctx context.Context, need spectrum.Need) (*spectrum.Spectrum, error) {
 		s, err := first(ctx, need)
-		if err != nil {
-			return nil, err
+		const mostWithHead = 3 // axes, past which a first solver resolves too little to go without this one
+		if err != nil || need.OfTerm && len(o.Measures) <= mostWithHead {
+			return s, err
 		}
 		open := openPart(s, need)
 		if open.Index == 0 && math.IsInf(open.LogAxis, 1) {

@@ -85,6 +85,12 @@ func tabulateSmallBall(r *compute.Run, k *kernel.Kernel, eps []float64, advance 
 	if err := entropy.Check(k, NormOf(r)); err != nil {
 		return compute.Result{}, err
 	}
+	if InSup(r) {
+		var err error
+		if k, err = k.WithoutDensity(r.Ctx); err != nil {
+			return compute.Result{}, err
+		}
+	}
 	solve := func(logAxis float64) (*spectrum.Spectrum, error) {
 		need := spectrum.Need{LogAxis: logAxis}
 		if advance != nil {

@@ -14,7 +14,7 @@ type Divergence struct {
 
 // Divergences lists the class's laws that have one bound on their deviation everywhere.
 func Divergences(c *bound.Class) []Divergence {
-	t := (&Table{class: c, lawsOnly: true}).filledBy(methods())
+	t := (&Table{class: c, lawsOnly: true}).filledBy(allMethods())
 	if t == nil {
 		return nil
 	}

@@ -70,9 +70,10 @@ func (t *Table) addModes(m *newton.Modes, halvings int) (deep bool) {
 }
 
 // blocks cuts a square or a cube into ever smaller equal blocks, whose chances multiply by Royen's
-// correlation inequality. For a stationary kernel one basis serves them all. It comes after the methods that it must beat.
+// correlation inequality. For a stationary kernel one basis serves them all.
 var blocks = method{
 	name:      "blocks",
+	last:      true,
 	pairsOnly: true,
 	applies: func(c *bound.Class) bool {
 		const leastOrder = 0.55 // for rougher kernels a grid leaves too much to the chain, and other methods win

@@ -13,6 +13,7 @@ import (
 	"github.com/entroscope/entroscope/compute/entropy/bound"
 	"github.com/entroscope/entroscope/compute/entropy/sup/chain"
 	"github.com/entroscope/entroscope/compute/entropy/sup/pointwise"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 )
 
@@ -22,14 +23,19 @@ type method struct {
 	applies func(c *bound.Class) bool
 	// add records its pairs, from large T down to where they are deep enough for the class's least ε.
 	add func(t *Table)
+	// A method that builds on the tables of other classes lists those, and has join in place of add.
+	others func(c *bound.Class) []*bound.Class
+	join   func(t *Table, others []*Table)
+	// last is set if it must beat the pairs of all the rest.
+	last bool
 	// pairsOnly is set if it records no law with one bound on the deviation everywhere, and so gives no Divergence.
 	pairsOnly bool
 }
 
-func methods() []method {
+func allMethods() []method {
 	return []method{
 		unshrunk, ownMeasure, pivotBasis, taylorBasis, translation, peakRatio, filtered, sheet,
-		evenGrid, gridMeasure, productMeasure, gaussians, summands(), restriction(), blocks,
+		evenGrid, gridMeasure, productMeasure, gaussians, summands, restriction, blocks,
 	}
 }
 
@@ -49,7 +55,7 @@ type Table struct {
 
 // TableOf returns nil if Ω is neither finite nor has nets in the kernel's metric.
 func TableOf(c *bound.Class) *Table {
-	return bound.Once(c, "small balls", func(c *bound.Class) *Table { return newTable(c, methods()) })
+	return bound.Once(c, "small balls", func(c *bound.Class) *Table { return newTable(c, allMethods()) })
 }
 
 func newTable(c *bound.Class, methods []method) *Table { return (&Table{class: c}).filledBy(methods) }
@@ -64,11 +70,32 @@ func (t *Table) filledBy(methods []method) *Table {
 	if t.Chain == nil {
 		return nil
 	}
-	for _, m := range methods {
-		if c.Ctx.Err() == nil && (!t.lawsOnly || !m.pairsOnly) && m.applies(c) {
-			m.add(t)
+	methods = slices.DeleteFunc(slices.Clone(methods), func(m method) bool { return t.lawsOnly && m.pairsOnly })
+	addEach := func(last bool) {
+		for _, m := range methods {
+			if m.add != nil && m.last == last && c.Ctx.Err() == nil && m.applies(c) {
+				m.add(t)
+			}
 		}
 	}
+	// The classes share nothing, so their tables are filled at once.
+	jobs, others := []func(){func() { addEach(false) }}, make([][]*Table, len(methods))
+	for i, m := range methods {
+		if m.others != nil && m.applies(c) {
+			classes := m.others(c)
+			others[i] = make([]*Table, len(classes))
+			for j, class := range classes {
+				jobs = append(jobs, func() { others[i][j] = (&Table{class: class, lawsOnly: t.lawsOnly}).filledBy(allMethods()) })
+			}
+		}
+	}
+	linalg.Parallel(len(jobs), func(i int) { jobs[i]() })
+	for i, tables := range others {
+		if len(tables) > 0 && !slices.Contains(tables, nil) && c.Ctx.Err() == nil {
+			methods[i].join(t, tables)
+		}
+	}
+	addEach(true)
 	return t
 }
 

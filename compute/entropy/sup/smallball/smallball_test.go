@@ -201,7 +201,7 @@ func TestChainedPairsAreCarriedToAllOfTheDomain(t *testing.T) {
 
 func TestSumsAgainstTheirTerms(t *testing.T) {
 	c := suptest.Class(t, "combined:d=2,k=9*additive(laplace())+0.25*laplace()", -1)
-	table, terms := newTable(c, []method{summands()}), bound.SummandsOf(c)
+	table, terms := newTable(c, []method{summands}), bound.SummandsOf(c)
 	line, square := TableOf(terms[0].Class), TableOf(terms[1].Class)
 	// Each sum must be no better than the best that its terms can do together, for some multiplier.
 	least := func(pairs []Pair, value func(Pair) float64) float64 {

@@ -6,26 +6,23 @@ import (
 
 	"github.com/entroscope/entroscope/compute/entropy/bound"
 	"github.com/entroscope/entroscope/compute/graded"
-	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 )
 
 // summands takes the process of a sum of kernels as the sum of independent processes, one for each term.
-// It is a function because it runs all the methods on each term.
-func summands() method {
-	return method{name: "summands", applies: func(c *bound.Class) bool { return bound.SummandsOf(c) != nil }, add: addSummands}
+var summands = method{
+	name:    "summands",
+	applies: func(c *bound.Class) bool { return bound.SummandsOf(c) != nil },
+	others: func(c *bound.Class) []*bound.Class {
+		return numeric.Mapped(bound.SummandsOf(c), func(s bound.Summand) *bound.Class { return s.Class })
+	},
+	join: joinSummands,
 }
 
-func addSummands(t *Table) {
+func joinSummands(t *Table, tables []*Table) {
 	var ofPairs, ofLaws []summand
-	terms := bound.SummandsOf(t.class)
-	tableOf := func(i int) *Table { return (&Table{class: terms[i].Class, lawsOnly: t.lawsOnly}).filledBy(methods()) }
-	for i, table := range linalg.Ahead(len(terms), tableOf) {
-		if table == nil {
-			return
-		}
-		s := terms[i]
-		ofPairs, ofLaws = append(ofPairs, table.pairsAsSummand(s)), append(ofLaws, table.lawsAsSummand(s))
+	for i, s := range bound.SummandsOf(t.class) {
+		ofPairs, ofLaws = append(ofPairs, tables[i].pairsAsSummand(s)), append(ofLaws, tables[i].lawsAsSummand(s))
 	}
 	t.addSumsOfPairs(ofPairs)
 	t.addSumsOfLaws(ofLaws)
