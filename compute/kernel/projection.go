@@ -44,12 +44,12 @@ func projectionOnBox(f Function, box domain.Box) spectrum.Solver {
 	origin, longest := make([]float64, d), slices.Max(widths)
 	switch {
 	case f.Radial != nil && f.Ripple == 0:
-		return rough.Radial{Profile: f.Radial, Widths: widths, Irregular: true, Memo: new(galerkin.Memo)}.Solve
+		return rough.Radial{Profile: f.Radial, Widths: widths, Irregular: true, Memo: new(spectrum.Memo)}.Solve
 	case d >= len(mostRipples) || f.Ripple > 0 && longest > mostRipples[d]*f.Ripple:
 		return nil
 	case f.Stationary:
 		lag := func(lags []float64) float64 { return f.Eval(lags, origin) }
-		return rough.Radial{Lag: lag, Widths: widths, Irregular: true, Scan: ripples(f, longest), Memo: new(galerkin.Memo)}.Solve
+		return rough.Radial{Lag: lag, Widths: widths, Irregular: true, Scan: ripples(f, longest), Memo: new(spectrum.Memo)}.Solve
 	case d > 1:
 		return nil
 	}

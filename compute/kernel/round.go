@@ -28,7 +28,7 @@ func onRoundMeasure(k *Kernel) error {
 		return nil
 	}
 	if mixed := (round.Mixture{Kernel: f.Mixture, On: on}); f.Mixture != nil && mixed.Serves() {
-		k.Model.Solve = mixed.Solve
+		k.Model.Solve = mixed.Solver()
 	} else {
 		unit := round.Profile{Value: f.inUnitsOfD().Radial, Cost: f.Cost, Cusp: f.Cusp, On: on}
 		k.Model.Solve = spectrum.Solver(unit.Solve).Scaled(f.LogD)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/entroscope/entroscope/compute/domain"
 	"github.com/entroscope/entroscope/compute/kernel"
-	"github.com/entroscope/entroscope/compute/spectrum/galerkin"
+	"github.com/entroscope/entroscope/compute/spectrum"
 	"github.com/entroscope/entroscope/compute/spectrum/rough"
 )
 
@@ -36,7 +36,7 @@ func radialOnBox(box domain.Box, profile func(float64) float64, lengths []float6
 	for i, length := range lengths {
 		widths[i] /= length
 	}
-	return rough.Radial{Profile: profile, Widths: widths, Memo: new(galerkin.Memo)}
+	return rough.Radial{Profile: profile, Widths: widths, Memo: new(spectrum.Memo)}
 }
 
 // perCoordinate turns a value for each axis into one for each coordinate. A sphere has one coordinate more than its dimension.

@@ -3,12 +3,11 @@ package galerkin
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
-	"sync"
 
 	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/memory"
+	"github.com/entroscope/entroscope/compute/spectrum"
 )
 
 // Radial is the kernel Profile(|x − y|) on a box of one to three dimensions.
@@ -21,26 +20,8 @@ type Radial struct {
 	Lag    func(lags []float64) float64
 	Widths []float64
 	Scan   Scan
-	// Memo, if not nil, keeps the work on a box of two or more dimensions, as one figure may solve a kernel to several depths.
-	Memo *Memo
-}
-
-// A Memo belongs to one kernel on one box. Its zero value is empty.
-type Memo struct{ results sync.Map }
-
-// recall does some work, unless the memo has its result.
-func recall[T any](m *Memo, key any, work func() (T, error)) (T, error) {
-	if m == nil {
-		return work()
-	}
-	if result, ok := m.results.Load(key); ok {
-		return result.(T), nil
-	}
-	result, err := work()
-	if err == nil {
-		m.results.Store(key, result)
-	}
-	return result, err
+	// Memo, if not nil, keeps the work on a box of two or more dimensions.
+	Memo *spectrum.Memo
 }
 
 // OnAxis is the kernel's value between two points that differ by the lag along one axis.
@@ -71,7 +52,7 @@ func (p Radial) Refine(ctx context.Context, plan Plan) (*Head, error) {
 		p.Memo = nil // these projections are quick, and hold their matrices
 	}
 	return Refine(ctx, func(ctx context.Context, step int) (*Ritz, error) {
-		return recall(p.Memo, [2]int{step, plan.Last}, func() (*Ritz, error) {
+		return spectrum.Recall(p.Memo, [2]int{step, plan.Last}, func() (*Ritz, error) {
 			return memory.Use(ctx, 0, func(ctx context.Context) (*Ritz, error) { return p.project(ctx, newBasis(p.Widths, step, plan.Last)) })
 		})
 	}, plan)
@@ -112,84 +93,25 @@ func (p Radial) entries(ctx context.Context, degrees []int) (*Ritz, []float64, e
 	if worst > mostRuleError {
 		return nil, nil, ErrTooNarrow
 	}
-	nodes, pairs := 1, 1
-	for i, rule := range rules {
-		nodes, pairs = nodes*len(rule.Nodes), pairs*pairIndex(degrees[i], degrees[i]%2)
+	last := dim - 1
+	moments, pairs := 2*degrees[last], pairIndex(degrees[last], degrees[last]%2)
+	for i, rule := range rules[:last] {
+		moments, pairs = moments*len(rule.Nodes), pairs*pairIndex(degrees[i], degrees[i]%2)
 	}
 	const copies = 2 // each step below makes a new table from the last
-	if err := memory.Grow(ctx, copies*memory.FloatBytes*max(nodes, pairs)); err != nil {
+	if err := memory.Grow(ctx, copies*memory.FloatBytes*max(moments, pairs)); err != nil {
 		return nil, nil, err
 	}
-	r, table := p.sample(rules)
+	r, table := p.sample(rules, 2*degrees[last])
 	r.QuadratureError, r.Rounding = worst*r.MostEigenvalue, p.Scan.Error
 	r.MostEigenvalue += r.QuadratureError + r.Rounding
-	for i, rule := range slices.Backward(rules) {
+	for i, rule := range slices.Backward(rules[:last]) {
 		table = rule.moments(table, 2*degrees[i])
 	}
 	for _, n := range slices.Backward(degrees) {
 		table = convolve(table, n)
 	}
 	return r, table, ctx.Err()
-}
-
-// sample evaluates the profile on the product of the rules, and integrates its square and its size.
-func (p Radial) sample(rules []rule) (*Ritz, []float64) {
-	// A line runs along the last axis. Differences have the density 1 − u/2 on each axis.
-	type line struct {
-		square, weight, density float64
-		lags                    [len(index{})]float64
-	}
-	along := func(axis int, from []line) []line {
-		to := make([]line, 0, len(from)*len(rules[axis].Nodes))
-		for _, l := range from {
-			for q, u := range rules[axis].Nodes {
-				step, weight := u*p.Widths[axis]/2, rules[axis].Weights[q]
-				l.lags[axis] = step
-				to = append(to, line{l.square + step*step, l.weight * weight, l.density * weight * (1 - u/2), l.lags})
-			}
-		}
-		return to
-	}
-	last, lines := len(rules)-1, []line{{weight: 1, density: 1}}
-	points := along(last, lines)
-	for axis := range last {
-		lines = along(axis, lines)
-	}
-	// With equal sides, each line has a mirror image at the same distance. The first of them is evaluated.
-	table, first := make([]float64, len(lines)*len(points)), make(map[float64]int, len(lines))
-	for i, l := range slices.Backward(lines) {
-		first[l.square] = i
-	}
-	linalg.Parallel(len(lines), func(i int) {
-		switch row := table[i*len(points):]; {
-		case p.Lag != nil:
-			lags := lines[i].lags
-			for q, point := range points {
-				lags[last] = point.lags[last]
-				row[q] = p.Lag(lags[:last+1])
-			}
-		case first[lines[i].square] == i:
-			for q, point := range points {
-				row[q] = p.Profile(math.Sqrt(lines[i].square + point.square))
-			}
-		}
-	})
-	sums := make([][2]float64, len(lines))
-	linalg.Parallel(len(lines), func(i int) {
-		row, squares, size := table[i*len(points):][:len(points)], 0.0, 0.0
-		if twin := first[lines[i].square]; twin != i && p.Lag == nil {
-			copy(row, table[twin*len(points):])
-		}
-		for q, v := range row {
-			squares, size = squares+v*v*points[q].density, size+math.Abs(v)*points[q].weight
-		}
-		sums[i] = [2]float64{squares * lines[i].density, size * lines[i].weight}
-	})
-	r := &Ritz{Trace: p.OnAxis(0, 0)}
-	for _, s := range sums {
-		r.Squares, r.MostEigenvalue = r.Squares+s[0], r.MostEigenvalue+s[1] // the latter by Schur's test
-	}
-	return r, table
 }
 
 // unpack returns the full matrix of the entries on an interval.

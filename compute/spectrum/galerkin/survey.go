@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/entroscope/entroscope/compute/linalg"
+	"github.com/entroscope/entroscope/compute/spectrum"
 )
 
 // Moments is what projections show of a radial kernel in many dimensions, where they cannot be refined until they converge.
@@ -45,7 +46,7 @@ type group struct {
 
 // Survey projects a radial kernel on a box of any dimension, by way of a sum of Gaussians.
 func (p Radial) Survey(ctx context.Context) (*Moments, error) {
-	return recall(p.Memo, "survey", func() (*Moments, error) { return p.survey(ctx) })
+	return spectrum.Recall(p.Memo, "survey", func() (*Moments, error) { return p.survey(ctx) })
 }
 
 func (p Radial) survey(ctx context.Context) (*Moments, error) {

@@ -92,8 +92,7 @@ type Increments func(r float64) float64
 func (v Increments) Project(ctx context.Context, step int) (*Ritz, error) {
 	n := degreeAt(step)
 	r, _ := adaptedRule(func(u float64) float64 { return v(u / 2) }, nil, 2*n, 1, mostSplits[1])
-	_, table := Radial{Profile: v, Widths: []float64{1}}.sample([]rule{r})
-	moments := r.moments(table, 2*n)
+	_, moments := Radial{Profile: v, Widths: []float64{1}}.sample([]rule{r}, 2*n)
 	matrix := unpack(convolve(moments, n), n)
 	floats.Scale(-0.5, matrix)
 	for j := range n {

@@ -102,12 +102,13 @@ func (c band) within(known band) band {
 
 // weyl holds the constants of Weyl's law. It counts the frequencies of a box, and gives the Matérn density at them.
 type weyl struct {
-	dim, nu, power    float64
-	logPeak           float64 // ln of the density at 0, over the volume
-	logFirst          float64 // ln of Weyl's frequency at k = 1
-	cell              float64 // the diagonal of a cell of the lattice of frequencies
-	step              float64 // how far the frequency of a given index falls when the lattice is shifted by one cell
-	narrowest, radius float64 // the shortest side, and half the diagonal
+	dim, nu, power       float64
+	logPeak              float64 // ln of the density at 0, over the volume
+	logFirst             float64 // ln of Weyl's frequency at k = 1
+	cell                 float64 // the diagonal of a cell of the lattice of frequencies
+	step                 float64 // how far the frequency of a given index falls when the lattice is shifted by one cell
+	logOrders, logGammas float64 // ln d!, and ln Γ(d/2)Γ(ν)
+	narrowest, radius    float64 // the shortest side, and half the diagonal
 }
 
 func newWeyl(nu float64, widths []float64) weyl {
@@ -117,6 +118,7 @@ func newWeyl(nu float64, widths []float64) weyl {
 		logVolume += math.Log(width)
 		w.cell, w.step = math.Hypot(w.cell, math.Pi/width), w.step+math.Pi/width
 	}
+	w.logOrders, w.logGammas = numeric.LogGamma(dim+1), numeric.LogGamma(dim/2)+numeric.LogGamma(nu)
 	w.logPeak = dim/2*math.Log(4*math.Pi) + numeric.LogGamma(w.power) - numeric.LogGamma(nu) - logVolume
 	w.logFirst = math.Log(2*math.Pi) - (numeric.LogBall(dim)+logVolume)/dim
 	w.step *= 2 / dim * math.Exp(numeric.LogBall(dim-1)-numeric.LogBall(dim))
@@ -158,14 +160,14 @@ func (w weyl) proved() band {
 // trace past those polynomials is at most (R/g)^2β·E ω^2β for any β ≤ n, and β is chosen near its best.
 func (w weyl) polynomialBound(k float64) float64 {
 	const spare = 0.1 // the share of the k dimensions over which that trace is spread
-	n := math.Exp((math.Log((1-spare)*k)+numeric.LogGamma(w.dim+1))/w.dim) - (w.dim+1)/2
+	n := math.Exp((math.Log((1-spare)*k)+w.logOrders)/w.dim) - (w.dim+1)/2
 	if n < 1 {
 		return 0
 	}
 	logRatio := 2 * (math.Log(w.radius) - ((n-1)*math.Ln2+numeric.LogGamma(n+1))/n)
 	share := 1 / (1 + math.Exp(logRatio))
 	beta := max(0, min(n, share*(w.power-1)-(w.dim-1)/2))
-	logMoment := numeric.LogGamma(w.dim/2+beta) - numeric.LogGamma(w.dim/2) + numeric.LogGamma(w.nu-beta) - numeric.LogGamma(w.nu)
+	logMoment := numeric.LogGamma(w.dim/2+beta) + numeric.LogGamma(w.nu-beta) - w.logGammas
 	return min(0, beta*logRatio+logMoment-math.Log(spare*k)) / 2
 }
 

@@ -50,7 +50,7 @@ type Radial struct {
 	// Scan is for one whose values may be inaccurate, or that may vary fast away from 0.
 	Scan galerkin.Scan
 	// Memo may be nil.
-	Memo *galerkin.Memo
+	Memo *spectrum.Memo
 }
 
 func (p Radial) problem() galerkin.Radial {

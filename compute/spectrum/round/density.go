@@ -2,9 +2,11 @@ package round
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mathext"
 
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/mixture"
 	"github.com/entroscope/entroscope/compute/numeric"
 )
@@ -72,15 +74,17 @@ func (f density) waves(logStep, step, highest float64) (nodes []wave, above floa
 	scale := step / logStep
 	frequency := func(t float64) float64 { return scale * numeric.LogAdd(0, t) }
 	t := math.Log(lowestShare * f.typicalFrequency() / scale)
-	nodes = append(nodes, f.below(frequency(t)))
+	lowest := f.below(frequency(t))
+	var middles []float64
 	for ; frequency(t) < highest; t += logStep {
-		middle := t + logStep/2
-		omega := frequency(middle)
-		weight := step / (1 + math.Exp(-middle)) * math.Exp(logSphere+(f.dim-1)*math.Log(omega)+f.log(omega))
-		if weight > 0 {
-			nodes = append(nodes, wave{omega, weight})
-		}
+		middles = append(middles, t+logStep/2)
 	}
+	nodes = make([]wave, len(middles))
+	linalg.Parallel(len(nodes), func(i int) {
+		omega := frequency(middles[i])
+		nodes[i] = wave{omega, step / (1 + math.Exp(-middles[i])) * math.Exp(logSphere+(f.dim-1)*math.Log(omega)+f.log(omega))}
+	})
+	nodes = slices.Insert(slices.DeleteFunc(nodes, func(w wave) bool { return !(w.weight > 0) }), 0, lowest)
 	edge := frequency(t)
 	for _, g := range f.terms {
 		above += g.weight * mathext.GammaIncRegComp(f.dim/2, min(edge*edge*g.decay, math.MaxFloat64))

@@ -3,6 +3,7 @@ package round
 import (
 	"context"
 	"math"
+	"sync"
 
 	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/mixture"
@@ -36,15 +37,25 @@ func (m Mixture) Serves() bool {
 	return rule.Isotropic() && rule.Omitted <= mostOmitted*m.On.densityOf(rule).trace()
 }
 
-// Solve is a spectrum.Solver.
-func (m Mixture) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Spectrum, error) {
-	law, hasLaw := m.weyl()
+// Solver keeps its tables from one need to the next.
+func (m Mixture) Solver() spectrum.Solver {
+	memo, lawOf := new(spectrum.Memo), sync.OnceValues(m.weyl)
+	tabulate := func(ctx context.Context, size int) (*table, error) {
+		return spectrum.Recall(memo, size, func() (*table, error) { return m.table(ctx, size) })
+	}
+	return func(ctx context.Context, need spectrum.Need) (*spectrum.Spectrum, error) {
+		return m.solve(ctx, need, tabulate, lawOf)
+	}
+}
+
+func (m Mixture) solve(ctx context.Context, need spectrum.Need, tabulate discretisation, lawOf func() (weyl, bool)) (*spectrum.Spectrum, error) {
+	law, hasLaw := lawOf()
 	// These sizes take about a third of a second. The rule over the frequency lengthens like √d, and there small ones go deep.
 	largest := 220.0
 	if hasLaw || m.On.normal {
 		largest = 183
 	}
-	h, err := m.On.refine(ctx, need, largest/max(1, math.Cbrt(float64(m.On.dim)/25)), m.table)
+	h, err := m.On.refine(ctx, need, largest/max(1, math.Cbrt(float64(m.On.dim)/25)), tabulate)
 	if err != nil {
 		return nil, err
 	}

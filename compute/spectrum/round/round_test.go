@@ -37,7 +37,7 @@ func TestTheGaussianUnderTheNormalMeasureFarBelowRounding(t *testing.T) {
 	const logAxis = -35 // λ is 10⁻³⁰
 	for _, d := range []int{1, 2, 7, 300} {
 		sigma, sd := 0.3/math.Sqrt(float64(d)), 1.5
-		s := solved(t, Mixture{mixture.Gaussian{Weight: 1, Rates: each(d, sigma*sigma)}, Measure{d, sd, true}}.Solve, logAxis, 0)
+		s := solved(t, Mixture{mixture.Gaussian{Weight: 1, Rates: each(d, sigma*sigma)}, Measure{d, sd, true}}.Solver(), logAxis, 0)
 		logC, logQ := exact.GaussianNormalLaw(sigma * sd)
 		spectrumtest.CheckAgree(t, s, exact.GeometricPower(logC, logQ, d), logAxis)
 		isNarrow(t, s, logAxis)
@@ -54,7 +54,7 @@ func TestEveryResolvedAxisHoldsTheClosedForm(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 10 {
 		d, rate := 1+random.IntN(12), math.Exp(-1-3*random.Float64())
-		s := solved(t, Mixture{mixture.Gaussian{Weight: 1, Rates: each(d, rate)}, Measure{d, 1, true}}.Solve, -100, 0)
+		s := solved(t, Mixture{mixture.Gaussian{Weight: 1, Rates: each(d, rate)}, Measure{d, 1, true}}.Solver(), -100, 0)
 		logC, logQ := exact.GaussianNormalLaw(math.Sqrt(rate))
 		for k := range 150 {
 			for n := range 50 {
@@ -72,7 +72,7 @@ func TestEveryResolvedAxisHoldsTheClosedForm(t *testing.T) {
 func TestWavesAndValuesAgree(t *testing.T) {
 	for _, on := range []Measure{{2, 1, false}, {9, 1, false}, {1, 0.5, true}, {4, 0.7, true}} {
 		t.Run(fmt.Sprint(on), func(t *testing.T) {
-			waves := solved(t, Mixture{mixture.Matern(1.5, each(on.dim, math.Sqrt(3))), on}.Solve, -25, 0.5)
+			waves := solved(t, Mixture{mixture.Matern(1.5, each(on.dim, math.Sqrt(3))), on}.Solver(), -25, 0.5)
 			values := solved(t, Profile{
 				Value: func(r float64) float64 { return (1 + r) * math.Exp(-r) },
 				Cusp:  func(float64) (float64, bool) { return 3, true }, On: on,
@@ -107,7 +107,7 @@ func TestTheLawHoldsWhatALongerHeadResolves(t *testing.T) {
 		if i >= 4 {
 			kernel = append(kernel, mixture.Times(between(1e-10, 1), mixture.Matern(0.5, each(on.dim, 1))))
 		}
-		solve := Mixture{kernel, on}.Solve
+		solve := Mixture{kernel, on}.Solver()
 		long := solved(t, solve, -100, 0.7)
 		spectrumtest.CheckAgree(t, solved(t, solve, -100, 0.3), long, -30)
 		if long.Unextrapolated == nil {
@@ -118,8 +118,8 @@ func TestTheLawHoldsWhatALongerHeadResolves(t *testing.T) {
 
 func TestAFaintRoughTermIsResolvedUnderASmoothOne(t *testing.T) {
 	on, faint := Measure{2, 1, false}, mixture.Times(1e-20, mixture.Matern(0.5, each(2, 1)))
-	sum := solved(t, Mixture{mixture.Sum{mixture.Gaussian{Weight: 1, Rates: each(2, 1)}, faint}, on}.Solve, -40, 0)
-	alone := solved(t, Mixture{faint, on}.Solve, -40, 0.3)
+	sum := solved(t, Mixture{mixture.Sum{mixture.Gaussian{Weight: 1, Rates: each(2, 1)}, faint}, on}.Solver(), -40, 0)
+	alone := solved(t, Mixture{faint, on}.Solver(), -40, 0.3)
 	isNarrow(t, sum, -28)
 	if got, want := sum.Estimate.Volume(-40), alone.Estimate.Volume(-40); math.Abs(got/want-1) > 0.01 {
 		t.Errorf("V is %v, and that of the faint term %v", got, want)
@@ -128,8 +128,8 @@ func TestAFaintRoughTermIsResolvedUnderASmoothOne(t *testing.T) {
 
 func TestTheLawFollowsARoughTermThatTakesOverVeryDeep(t *testing.T) {
 	on, faint := Measure{1, 1, true}, mixture.Times(1e-60, mixture.Matern(0.1, each(1, 1)))
-	sum := solved(t, Mixture{mixture.Sum{mixture.Matern(0.5, each(1, 1)), faint}, on}.Solve, -230, 0.3)
-	alone := solved(t, Mixture{faint, on}.Solve, -230, 0.3)
+	sum := solved(t, Mixture{mixture.Sum{mixture.Matern(0.5, each(1, 1)), faint}, on}.Solver(), -230, 0.3)
+	alone := solved(t, Mixture{faint, on}.Solver(), -230, 0.3)
 	if got, least := sum.Upper.LogAxis(1e100), alone.Lower.LogAxis(1e100); !(least <= got && got < least+0.1) {
 		t.Errorf("ln a is at most %v, and that of the faint term at least %v", got, least)
 	}
@@ -175,8 +175,8 @@ func TestPolynomialsHaveTheirRankAndTrace(t *testing.T) {
 func BenchmarkLargest(b *testing.B) {
 	for _, on := range []Measure{{2, 1, false}, {20, 1, false}, {2, 1, true}, {20, 1, true}} {
 		for name, solve := range map[string]spectrum.Solver{
-			"matern":  Mixture{mixture.Matern(0.5, each(on.dim, 1)), on}.Solve,
-			"rq":      Mixture{mixture.RationalQuadratic(1, each(on.dim, 0.2)), on}.Solve,
+			"matern":  Mixture{mixture.Matern(0.5, each(on.dim, 1)), on}.Solver(),
+			"rq":      Mixture{mixture.RationalQuadratic(1, each(on.dim, 0.2)), on}.Solver(),
 			"profile": Profile{Value: func(r float64) float64 { return math.Exp(-r) }, On: on}.Solve,
 		} {
 			b.Run(fmt.Sprint(name, on), func(b *testing.B) {
