@@ -36,7 +36,10 @@ func bestOf(solvers ...spectrum.Solver) spectrum.Solver {
 				return nil, err
 			}
 			spectra = append(spectra, s)
-			if len(spectra) == 1 && !s.AtLimit && isNarrow(s, need) {
+			switch first := len(spectra) == 1; {
+			case first && len(solvers) > 1 && !isNarrow(s, need):
+				continue
+			case first && !s.AtLimit && isNarrow(s, need):
 				return s, nil
 			}
 			best = spectrum.Intersect(need, spectra...)
