@@ -24,10 +24,11 @@ type loops interface {
 	// transpose turns 4 rows of src into 4 columns of dst. It needs cols to be a multiple of 4.
 	transpose(dst []float64, ldd int, src []float64, lds, cols int)
 
-	// These four take any number of values.
+	// These five take any number of values.
 	dot(x, y []float64) float64
 	axpy(alpha float64, x, y []float64)
 	scale(y []float64, alpha float64, x []float64) // y = αx
+	times(dst, x, y []float64)
 	rotate(x, y []float64, c, s float64)
 
 	// These three work on a square A of order Strip: y = Aᵀx, y = Ax and A −= pqᵀ + uvᵀ.
@@ -103,6 +104,8 @@ func (portable) axpy(alpha float64, x, y []float64) {
 }
 
 func (portable) scale(y []float64, alpha float64, x []float64) { floats.ScaleTo(y[:len(x)], alpha, x) }
+
+func (portable) times(dst, x, y []float64) { floats.MulTo(dst, x, y) }
 
 func (portable) rotate(x, y []float64, c, s float64) {
 	for i, v := range x {

@@ -32,6 +32,7 @@ func (avx2) transpose(dst []float64, ldd int, src []float64, lds, cols int) {
 func (avx2) dot(x, y []float64) float64                    { return dotAVX2(&x[0], &y[0], len(x)) }
 func (avx2) axpy(alpha float64, x, y []float64)            { axpyAVX2(alpha, &x[0], &y[0], len(x)) }
 func (avx2) scale(y []float64, alpha float64, x []float64) { scaleAVX2(&y[0], alpha, &x[0], len(x)) }
+func (avx2) times(dst, x, y []float64)                     { timesAVX2(&dst[0], &x[0], &y[0], len(x)) }
 func (avx2) rotate(x, y []float64, c, s float64)           { rotateAVX2(&x[0], &y[0], len(x), c, s) }
 
 func (avx2) combineRows(y *strip, a []float64, lda int, x *strip) {
@@ -79,6 +80,7 @@ func (avx512) axpy(alpha float64, x, y []float64) { axpyAVX512(alpha, &x[0], &y[
 func (avx512) scale(y []float64, alpha float64, x []float64) {
 	scaleAVX512(&y[0], alpha, &x[0], len(x))
 }
+func (avx512) times(dst, x, y []float64)           { timesAVX512(&dst[0], &x[0], &y[0], len(x)) }
 func (avx512) rotate(x, y []float64, c, s float64) { rotateAVX512(&x[0], &y[0], len(x), c, s) }
 
 func (avx512) combineRows(y *strip, a []float64, lda int, x *strip) {

@@ -20,6 +20,9 @@ func axpyAVX2(alpha float64, x *float64, y *float64, n int)
 func scaleAVX2(y *float64, alpha float64, x *float64, n int)
 
 //go:noescape
+func timesAVX2(dst *float64, x *float64, y *float64, n int)
+
+//go:noescape
 func rotateAVX2(x *float64, y *float64, n int, c float64, s float64)
 
 //go:noescape
@@ -45,6 +48,9 @@ func axpyAVX512(alpha float64, x *float64, y *float64, n int)
 
 //go:noescape
 func scaleAVX512(y *float64, alpha float64, x *float64, n int)
+
+//go:noescape
+func timesAVX512(dst *float64, x *float64, y *float64, n int)
 
 //go:noescape
 func rotateAVX512(x *float64, y *float64, n int, c float64, s float64)

@@ -1015,6 +1015,76 @@ done2:
 	VZEROUPPER
 	RET
 
+// func timesAVX2(dst *float64, x *float64, y *float64, n int)
+// Requires: AVX
+TEXT ·timesAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	CMPQ BX, $0x10
+	JL   done0
+
+loop0:
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD 64(CX), Y2
+	VMOVUPD 96(CX), Y3
+	VMOVUPD (DX), Y4
+	VMOVUPD 32(DX), Y5
+	VMOVUPD 64(DX), Y6
+	VMOVUPD 96(DX), Y7
+	VMULPD  Y4, Y0, Y0
+	VMULPD  Y5, Y1, Y1
+	VMULPD  Y6, Y2, Y2
+	VMULPD  Y7, Y3, Y3
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x10, BX
+	CMPQ    BX, $0x10
+	JGE     loop0
+
+done0:
+	CMPQ BX, $0x04
+	JL   done1
+
+loop1:
+	VMOVUPD (CX), Y0
+	VMOVUPD (DX), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVUPD Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x04, BX
+	CMPQ    BX, $0x04
+	JGE     loop1
+
+done1:
+	CMPQ BX, $0x01
+	JL   done2
+
+loop2:
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VMULPD X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ   $0x00000008, AX
+	ADDQ   $0x00000008, CX
+	ADDQ   $0x00000008, DX
+	SUBQ   $0x01, BX
+	CMPQ   BX, $0x01
+	JGE    loop2
+
+done2:
+	VZEROUPPER
+	RET
+
 // func rotateAVX2(x *float64, y *float64, n int, c float64, s float64)
 // Requires: AVX, FMA3
 TEXT ·rotateAVX2(SB), NOSPLIT, $0-40
@@ -1711,6 +1781,76 @@ loop2:
 	ADDQ   $0x00000008, CX
 	SUBQ   $0x01, DX
 	CMPQ   DX, $0x01
+	JGE    loop2
+
+done2:
+	VZEROUPPER
+	RET
+
+// func timesAVX512(dst *float64, x *float64, y *float64, n int)
+// Requires: AVX, AVX512F
+TEXT ·timesAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), BX
+	CMPQ BX, $0x20
+	JL   done0
+
+loop0:
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD 128(CX), Z2
+	VMOVUPD 192(CX), Z3
+	VMOVUPD (DX), Z4
+	VMOVUPD 64(DX), Z5
+	VMOVUPD 128(DX), Z6
+	VMOVUPD 192(DX), Z7
+	VMULPD  Z4, Z0, Z0
+	VMULPD  Z5, Z1, Z1
+	VMULPD  Z6, Z2, Z2
+	VMULPD  Z7, Z3, Z3
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	VMOVUPD Z3, 192(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000100, DX
+	SUBQ    $0x20, BX
+	CMPQ    BX, $0x20
+	JGE     loop0
+
+done0:
+	CMPQ BX, $0x04
+	JL   done1
+
+loop1:
+	VMOVUPD (CX), Y0
+	VMOVUPD (DX), Y1
+	VMULPD  Y1, Y0, Y0
+	VMOVUPD Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x04, BX
+	CMPQ    BX, $0x04
+	JGE     loop1
+
+done1:
+	CMPQ BX, $0x01
+	JL   done2
+
+loop2:
+	VMOVSD (CX), X0
+	VMOVSD (DX), X1
+	VMULPD X1, X0, X0
+	VMOVSD X0, (AX)
+	ADDQ   $0x00000008, AX
+	ADDQ   $0x00000008, CX
+	ADDQ   $0x00000008, DX
+	SUBQ   $0x01, BX
+	CMPQ   BX, $0x01
 	JGE    loop2
 
 done2:

@@ -28,6 +28,14 @@ func Scale(alpha float64, x []float64) {
 	}
 }
 
+// Times stores xᵢyᵢ over the length of x, and returns those. Either may be dst.
+func Times(dst, x, y []float64) []float64 {
+	if len(x) > 0 {
+		inner.times(dst[:len(x)], x, y[:len(x)])
+	}
+	return dst[:len(x)]
+}
+
 // Rotate replaces (x, y) by (cx + sy, cy − sx).
 func Rotate(x, y []float64, c, s float64) {
 	if len(x) > 0 {

@@ -21,11 +21,13 @@ func TestVectorsOfEveryLength(t *testing.T) {
 			Axpy(3, gotX[:n], gotY)
 			Scale(-2, gotX[:n])
 			Rotate(gotX[:n], gotY, 0.6, 0.8)
+			Times(gotY, gotX[:n], gotY)
 			for i := range n {
 				u, v := -2*x[i], y[i]+3*x[i]
 				x[i], y[i] = 0.6*u+0.8*v, 0.6*v-0.8*u
+				y[i] *= x[i]
 			}
-			assertClose(t, fmt.Sprint("length ", n), append(gotX, gotY...), append(x, y...), 1e-14)
+			assertClose(t, fmt.Sprint("length ", n), append(gotX, gotY...), append(x, y...), 1e-13)
 		}
 	})
 }

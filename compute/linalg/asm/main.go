@@ -28,6 +28,7 @@ func main() {
 		s.dot()
 		s.axpy()
 		s.scale()
+		s.times()
 		s.rotate()
 		s.combineRows()
 		s.dotRows()

@@ -22,8 +22,8 @@ type stage struct {
 
 func (s isa) stages() []stage { return []stage{{s, unroll}, {avx2, 1}, {single, 1}} }
 
-// overVectors emits the loop of each stage, over the parameters x and y, which have n values.
-func (s isa) overVectors(body func(index int, t stage, x, y reg.Register)) {
+// overVectors emits the loop of each stage, over the parameters x and y, which have n values. Any other pointers move along.
+func (s isa) overVectors(body func(index int, t stage, x, y reg.Register), others ...reg.Register) {
 	x, y, n := word("x"), word("y"), word("n")
 	for i, t := range s.stages() {
 		loop, done, step := fmt.Sprint("loop", i), fmt.Sprint("done", i), U8(t.vectors*t.lanes)
@@ -31,7 +31,7 @@ func (s isa) overVectors(body func(index int, t stage, x, y reg.Register)) {
 		JL(LabelRef(done))
 		Label(loop)
 		body(i, t, x, y)
-		t.advance(t.vectors, x, y)
+		t.advance(t.vectors, append(others, x, y)...)
 		SUBQ(step, n)
 		CMPQ(n, step)
 		JGE(LabelRef(loop))
@@ -86,6 +86,19 @@ func (s isa) scale() {
 		}
 		t.store(xs, y)
 	})
+	finish()
+}
+
+func (s isa) times() {
+	s.function("times", "func(dst, x, y *float64, n int)")
+	dst := word("dst")
+	s.overVectors(func(_ int, t stage, x, y reg.Register) {
+		xs, ys := t.load(x, t.vectors), t.load(y, t.vectors)
+		for i, v := range xs {
+			VMULPD(ys[i], v, v)
+		}
+		t.store(xs, dst)
+	}, dst)
 	finish()
 }
 

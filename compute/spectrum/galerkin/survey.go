@@ -152,7 +152,7 @@ func (m *gaussianSum) traces(n int) []float64 {
 	for _, g := range m.axes {
 		for k := n; k > 0; k-- {
 			for a := 1; a <= k; a++ {
-				floats.Add(byDegree[k], floats.MulTo(term, byDegree[k-a], m.ratio(g, a, a)))
+				floats.Add(byDegree[k], linalg.Times(term, byDegree[k-a], m.ratio(g, a, a)))
 			}
 		}
 	}
@@ -169,7 +169,7 @@ func (m *gaussianSum) entry(scratch []float64, axes []int, degrees func(axis int
 	for _, axis := range axes {
 		if a, b := degrees(axis); a+b > 0 {
 			if last != nil {
-				product = floats.MulTo(scratch, product, last)
+				product = linalg.Times(scratch, product, last)
 			}
 			last = m.ratio(m.axes[axis], a, b)
 		}

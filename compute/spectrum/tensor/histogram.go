@@ -216,15 +216,15 @@ func (h histogram) times(g histogram, store *binStore) histogram {
 		return product
 	}
 	// mass is Σ weight·axis² of g from bin n − i on, relative to axis² there.
-	mass, decay := g.beyond, math.Exp(-2*h.step)
+	mass, beyond, decay := g.beyond, 0.0, math.Exp(-2*h.step)
 	for i, w := range h.weight {
-		product.beyond += w * mass
-		mass = mass*decay + g.weight[n-1-i]
+		beyond += w * mass
+		mass = math.FMA(mass, decay, g.weight[n-1-i])
 		if mass < 1e-300 && mass > 0 {
 			mass = 1e-300 // stays out of the slow subnormal range
 		}
 	}
-	product.beyond += h.beyond * mass
+	product.beyond = beyond + h.beyond*mass
 	return product
 }
 

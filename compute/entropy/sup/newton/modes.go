@@ -78,7 +78,7 @@ func (b *Basis) Modes(ctx context.Context, w Weighting) *Modes {
 func rotate(ctx context.Context, squares, values linalg.Matrix, roots []float64) ([]float64, error) {
 	r := values.Rows
 	for i := range r {
-		floats.MulTo(squares.Row(i), values.Row(i), roots)
+		linalg.Times(squares.Row(i), values.Row(i), roots)
 	}
 	gram := make([]float64, r*r)
 	weighted := blas64.General{Rows: r, Cols: squares.Cols, Stride: squares.Stride, Data: squares.Data}
@@ -89,7 +89,7 @@ func rotate(ctx context.Context, squares, values linalg.Matrix, roots []float64)
 	}
 	linalg.Multiply(squares, 1, linalg.Square(vectors, r), values, 0)
 	for i := range r {
-		floats.Mul(squares.Row(i), squares.Row(i))
+		linalg.Times(squares.Row(i), squares.Row(i), squares.Row(i))
 	}
 	return lambda, nil
 }

@@ -90,7 +90,7 @@ func (a *axis) solve(ctx context.Context) error {
 		n := waves.values.Rows
 		gram := make([]float64, n*n)
 		for i := range n {
-			floats.MulTo(weighted, a.weights, waves.values.Row(i))
+			linalg.Times(weighted, a.weights, waves.values.Row(i))
 			for j := i; j < n; j++ {
 				gram[i*n+j] = linalg.Dot(weighted, waves.values.Row(j))
 			}
@@ -105,14 +105,14 @@ func (a *axis) solve(ctx context.Context) error {
 		for k, lambda := range lambdas {
 			value, slope := values.Row(k), slopes.Row(k)
 			if lambda < leastLambda {
-				floats.Add(rest, floats.MulTo(weighted, value, value))
-				floats.Add(restSlope, floats.MulTo(weighted, slope, slope))
+				floats.Add(rest, linalg.Times(weighted, value, value))
+				floats.Add(restSlope, linalg.Times(weighted, slope, slope))
 				continue
 			}
 			row := a.products.Row(len(a.logLambdas))
-			floats.MulTo(row[:points], value, value)
-			floats.MulTo(row[points:2*points], slope, slope)
-			floats.MulTo(row[2*points:], value, slope)
+			linalg.Times(row[:points], value, value)
+			linalg.Times(row[points:2*points], slope, slope)
+			linalg.Times(row[2*points:], value, slope)
 			a.logLambdas = append(a.logLambdas, math.Log(lambda))
 		}
 	}
