@@ -63,7 +63,8 @@ func solveFor(k *kernel.Kernel, solve Solver, logEps float64) (ridgeSums, error)
 	)
 	depth := logEps - margin
 	if law := Law(k, entropy.L2); law != nil && !k.Model.Asymptote.RateOnly && law(logEps-k.LogScale()) > 0 {
-		depth -= law(logEps-k.LogScale()) / 2 // the ball's ε² is shared among about φ modes
+		// The ball's ε² is shared among about d·φ modes.
+		depth -= (law(logEps-k.LogScale()) + math.Log(float64(max(1, k.Domain.Dim())))) / 2
 	}
 	for solves := 1; ; solves++ {
 		depth = max(depth, spectrum.DeepestAxis)
