@@ -46,7 +46,10 @@ type Operator struct {
 }
 
 // A rung is one step of the ladder, with so many more nodes in each panel than the ladder's own.
-type rung struct{ step, moreNodes int }
+type rung struct {
+	step, moreNodes int
+	effort          float64 // the share of the usual number of landmarks
+}
 
 // mesh is that of one rung. It is coarser for a kernel that is slow to evaluate, where that is most of the work.
 func (o *Operator) mesh(r rung) Mesh {
@@ -55,6 +58,7 @@ func (o *Operator) mesh(r rung) Mesh {
 	if d > 1 && o.Cost > usualCost {
 		panels *= math.Pow(usualCost/o.Cost, 0.5/float64(d))
 	}
+	panels *= math.Pow(r.effort, 1/float64(d))
 	mesh := Grid(o.Axes, slices.Repeat([]int{max(r.step+1, int(panels))}, d), l.nodes+r.moreNodes, o.Breaks)
 	mesh.MostLandmarks = min(mesh.MostLandmarks, mostUsed)
 	return mesh
@@ -78,12 +82,16 @@ func (o *Operator) project(ctx context.Context, r rung) (*Projection, error) {
 func (o *Operator) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Spectrum, error) {
 	const accurate = 1e-6 // the relative error at which refinement has no more to gain
 	panels := ladders[len(o.Axes)].panels
-	coarse, err := o.project(ctx, rung{})
+	effort := 1.0
+	if len(o.Axes) > 1 { // on an interval, less effort ends the ladder sooner
+		effort = need.SizeLimit(1)
+	}
+	coarse, err := o.project(ctx, rung{effort: effort})
 	if err != nil {
 		return nil, err
 	}
 	for step := 1; ; step++ {
-		fine, err := o.project(ctx, rung{step: step})
+		fine, err := o.project(ctx, rung{step, 0, effort})
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +101,7 @@ func (o *Operator) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Spe
 		nextWork := o.Cost * float64(2*ladders[len(o.Axes)].nodes*panels[step]*len(fine.Values))
 		if settled || step+1 == len(panels) || nextWork > mostWork || 2*float64(len(fine.Values)-1) > need.SizeLimit(mostUsed) {
 			// The residual of the coarse projection may hide the error of the rule, so the last landmarks get a second, better one.
-			final, err := o.project(ctx, rung{step, 1})
+			final, err := o.project(ctx, rung{step, 1, effort})
 			if err != nil {
 				return nil, err
 			}
@@ -110,7 +118,7 @@ func (o *Operator) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Spe
 // modes finds up to that many eigenfunctions on an interval, or none if that fails.
 func (o *Operator) modes(step, count int) spectrum.Modes {
 	ctx := context.Background()
-	m, err := Eigenfunctions(ctx, o.Kernel, o.Rounding, o.mesh(rung{step: step}), count)
+	m, err := Eigenfunctions(ctx, o.Kernel, o.Rounding, o.mesh(rung{step, 0, 1}), count)
 	if err != nil {
 		return spectrum.Modes{At: func([]float64, float64) {}}
 	}

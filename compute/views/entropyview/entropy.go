@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/entroscope/entroscope/compute"
+	"github.com/entroscope/entroscope/compute/domain"
 	"github.com/entroscope/entroscope/compute/entropy"
 	"github.com/entroscope/entroscope/compute/figure"
 	"github.com/entroscope/entroscope/compute/kernel"
@@ -123,6 +124,15 @@ func Need(r *compute.Run, k *kernel.Kernel, eps []float64) (spectrum.Need, error
 		}
 	}
 	return spectrum.Need{LogAxis: math.Log(slices.Min(eps) / RadiusParam.Number(r))}, entropy.Check(k, NormOf(r))
+}
+
+// ForEntropy lowers the effort for a density in the supremum norm. The bounds there read the uniform measure's
+// spectrum, and that of the density serves only the curves beside them.
+func ForEntropy(r *compute.Run, k *kernel.Kernel, need spectrum.Need) spectrum.Need {
+	if InSup(r) && domain.Densities(k.Domain) != nil {
+		return k.Loosely(need)
+	}
+	return need
 }
 
 // NormOf is the request's norm.

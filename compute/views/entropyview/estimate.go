@@ -31,7 +31,7 @@ func entropyNeed(r *compute.Run, k *kernel.Kernel, eps []float64) (spectrum.Need
 		}
 		need.Estimate = n*n*cost <= mostEstimateWork
 	}
-	return need, err
+	return ForEntropy(r, k, need), err
 }
 
 // setEstimate gives the point the spectrum's estimate of the volume, if it has one, in the point's unit.

@@ -37,7 +37,7 @@ func scalingView() *compute.View {
 func scalingNeed(r *compute.Run, k *kernel.Kernel, scales []float64) (spectrum.Need, error) {
 	logEps := math.Log(epsParam.Number(r))
 	deepest := min(logEps, (logEps-math.Log(slices.Max(scales))-k.LogD())/2)
-	return spectrum.Need{LogAxis: deepest}, entropy.Check(k, entropyview.NormOf(r))
+	return entropyview.ForEntropy(r, k, spectrum.Need{LogAxis: deepest}), entropy.Check(k, entropyview.NormOf(r))
 }
 
 func evaluateScaling(r *compute.Run, k *kernel.Kernel, s *spectrum.Spectrum, scales []float64) (compute.Result, error) {
