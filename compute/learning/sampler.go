@@ -51,7 +51,7 @@ const MostSampled = 1000
 // Largest is the largest n at which the kernel is sampled, a round number. It is less
 // than MostSampled if the kernel's values are costly.
 func Largest(k *kernel.Kernel) float64 {
-	const budget = 2.5e7 // elementary functions, about half a second's worth
+	const budget = 1.5e7 // elementary functions, a few tenths of a second's worth
 	n := math.Sqrt(2 * budget / (fewestSamples(k) * k.EntryCost()))
 	return min(MostSampled, 10*math.Ceil(n/10))
 }
