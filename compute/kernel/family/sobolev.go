@@ -62,6 +62,10 @@ func buildSobolev(k *kernel.Kernel) (kernel.Model, error) {
 		quick := numeric.ByOctaves(func(t float64) float64 { return series.at([]float64{t}) }, math.Inf(1))
 		m.Cost, m.Eval = 0, func(x, y []float64) float64 { return 1 + quick(turn(x, y, 0)) }
 	}
+	if d == 2 {
+		quick := series.inPlane()
+		m.Eval = func(x, y []float64) float64 { return 1 + quick(turn(x, y, 0), turn(x, y, 1)) }
+	}
 	m.LogModulus, m.LogBend = sobolevDifference(d, s, width, 1), sobolevDifference(d, s, width, 2)
 	// The constant of a power γ grows like 1/(s − d/2 − γ). This gap is about the best for steps near 10⁻³.
 	gamma := min(1, s-half-min(0.1, (s-half)/4))
