@@ -24,9 +24,11 @@ func (s *solver) plans(last float64) []plan {
 		// A term serves for as long as its eigenvalue is this share of the largest term's, or more.
 		// That spaces the terms by about the spread of the scales that matter at one rank.
 		leastShare = 0.8
+		// The last rank ends a cluster in several terms at once. Exactly there, rounding would choose among them.
+		pastTie = 1 + 1e-9
 	)
 	var plans []plan
-	for rank := last; rank >= 1/rankStep; rank /= rankStep {
+	for rank := last * pastTie; rank >= 1/rankStep; rank /= rankStep {
 		best, most := 0, 0.0
 		for term, m := range s.termMajorants {
 			if value := m.at(rank); value > most {
