@@ -68,6 +68,7 @@ func TestBadInputExitsWith2(t *testing.T) {
 		"spectrum --index 1e16":                            "index",
 		"spectrum -k gaussian:on=data":                     "--points",
 		"spectrum -k gaussian --points x.csv":              "on=data",
+		"spectrum -k gram --gram x.csv":                    "kernel of their own",
 		"spectrum -k gaussian:on=data --points absent.csv": "absent.csv",
 	} {
 		if status, stdout, stderr := invoke("", strings.Fields(line)...); status != exitBadInput || stdout != "" || !strings.Contains(stderr, word) {

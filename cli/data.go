@@ -77,6 +77,9 @@ func (f *dataFiles) dataset(_ context.Context, id string) (*table.Dataset, error
 		return data, nil
 	}
 	kind := cmp.Or(table.Kind(id), table.Points)
+	if id == "" && f.Points == "" && f.Gram+f.Eigenvalues != "" {
+		return nil, param.Errorf("data", "--gram and --eigenvalues each add a kernel of their own: leave out this -k, or give it --points FILE")
+	}
 	if f.path(kind) == "" {
 		return nil, param.Errorf("data", "this kernel needs data: give --points FILE, --gram FILE or --eigenvalues FILE, or write data=%s",
 			table.DemoID)
