@@ -64,7 +64,7 @@ func (s *solver) boundsOf(sum majorant, projections []projection) bounds {
 	}
 	b := bounds{grade: s.grade}
 	b.tails.lower, b.heads.lower = s.sumsOf(sum)
-	b.tails.upper, b.heads.upper = lowerHull(tails), lowerHull(heads)
+	b.tails.upper, b.heads.upper = lowerHull(tails).toLeast(), lowerHull(heads)
 	b.pivots = lowerHull(determinants).steps(func(fall float64) float64 { return fall }, nil, s.grade)
 	return b
 }

@@ -39,6 +39,12 @@ func lowerHull(points []point) polyline {
 	return hull
 }
 
+// toLeast ends the line at its least value. It stays above any function that it was above, and that never rises.
+func (p polyline) toLeast() polyline {
+	n := sort.Search(len(p.falls), func(i int) bool { return p.falls[i] < 0 })
+	return polyline{p.corners[:n+1], p.falls[:n]}
+}
+
 // after is the place of the first corner past the rank.
 func (p polyline) after(rank float64) int {
 	return sort.Search(len(p.corners), func(i int) bool { return p.corners[i].rank > rank })
