@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/entroscope/entroscope/compute/expression"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 )
 
@@ -96,7 +97,7 @@ func (d *Density) ExactFor(degree int) numeric.Rule {
 // Gauss returns the Gauss rule of at most n nodes for the measure between two points.
 func (d *Density) Gauss(n int, from, to float64) numeric.Rule {
 	// A wave that n nodes can integrate turns by at most 4n radians, and a piece integrates 16 of them to rounding.
-	return gaussRule(d.fine(from, to, (to-from)/math.Ceil(float64(n)/4)), n)
+	return linalg.DiscreteGaussRule(d.fine(from, to, (to-from)/math.Ceil(float64(n)/4)), n)
 }
 
 func (d *Density) newMarginal() *Marginal {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"math"
 	"strconv"
+
+	"github.com/entroscope/entroscope/compute/numeric"
 )
 
 // A Number is a float64 that survives JSON. NaN, which means "no such number",
@@ -13,13 +15,10 @@ type Number float64
 // NaN returns the number that does not exist.
 func NaN() Number { return Number(math.NaN()) }
 
-// smallestNormal is where float64 starts to lose digits.
-const smallestNormal = 0x1p-1022
-
 // Exp returns e^log, or NaN if that does not fit a float64: never a false 0.
 func Exp(log float64) Number {
 	v := math.Exp(log)
-	if !math.IsInf(log, 0) && (v < smallestNormal || math.IsInf(v, 1)) {
+	if !math.IsInf(log, 0) && (v < numeric.SmallestNormal || math.IsInf(v, 1)) {
 		return NaN()
 	}
 	return Number(v)

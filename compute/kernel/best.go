@@ -36,11 +36,14 @@ func bestOf(solvers ...spectrum.Solver) spectrum.Solver {
 				return nil, err
 			}
 			spectra = append(spectra, s)
-			switch first := len(spectra) == 1; {
-			case first && len(solvers) > 1 && !isNarrow(s, need):
-				continue
-			case first && !s.AtLimit && isNarrow(s, need):
-				return s, nil
+			if len(spectra) == 1 { // there is nothing to intersect yet
+				narrow := isNarrow(s, need)
+				if narrow && !s.AtLimit {
+					return s, nil
+				}
+				if !narrow && len(solvers) > 1 {
+					continue
+				}
 			}
 			best = spectrum.Intersect(need, spectra...)
 			if isNarrow(best, need) {

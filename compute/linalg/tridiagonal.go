@@ -5,27 +5,13 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/entroscope/entroscope/compute/numeric"
 )
 
-// GaussRule returns the nodes, ascending, and the weights of the Gauss rule for a probability measure, given the diagonal d and
-// the off-diagonal e of its Jacobi matrix. It destroys both. This is the method of Golub and Welsch.
-func GaussRule(d, e []float64) (rule numeric.Rule, err error) {
-	// The iteration needs entries near 1, and a power of two changes no digit.
-	_, exponent := math.Frexp(max(floats.Norm(d, math.Inf(1)), floats.Norm(e, math.Inf(1))))
-	floats.Scale(math.Ldexp(1, -exponent), d)
-	floats.Scale(math.Ldexp(1, -exponent), e)
-	firsts := packed(len(d), 1) // the first entry of each eigenvector
-	firsts.Data[0] = 1
-	if err := diagonalise(context.Background(), d, e, firsts); err != nil {
-		return rule, err
-	}
-	for _, i := range slices.Backward(descending(d)) {
-		rule.Nodes, rule.Weights = append(rule.Nodes, math.Ldexp(d[i], exponent)), append(rule.Weights, firsts.Data[i]*firsts.Data[i])
-	}
-	return rule, nil
+// ReductionError bounds the error in each of a matrix's eigenvalues or singular values, descending, that were found through
+// Householder's reduction. It is a few roundings of the largest, and grows more slowly than √n.
+func ReductionError(values []float64) float64 {
+	return (4 + math.Sqrt(float64(len(values)))) * numeric.Epsilon * values[0]
 }
 
 const (

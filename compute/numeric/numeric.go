@@ -7,4 +7,6 @@ const (
 	Roundoff = 0x1p-53
 	// Epsilon is the spacing of float64 values just above 1.
 	Epsilon = 2 * Roundoff
+	// SmallestNormal is where a float64 starts to lose digits.
+	SmallestNormal = 0x1p-1022
 )

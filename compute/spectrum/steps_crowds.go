@@ -2,11 +2,11 @@ package spectrum
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/entroscope/entroscope/compute/linalg"
+	"github.com/entroscope/entroscope/compute/numeric"
 )
 
 // A crowd is a run of levels that lie so close together that sums over them take Gauss's rule of m nodes in λ.
@@ -38,40 +38,15 @@ func (s *Steps) findCrowds() (crowds []crowd) {
 }
 
 // gaussNodes returns the rule for some levels, the largest first, or nil if float64 cannot hold their number.
-// Lanczos's recurrence gives the Jacobi matrix of the offsets λᵢ/λ₀ − 1.
+// It is found for the depths 1 − λᵢ/λ₀, which keep their digits however close the levels are.
 func gaussNodes(logAxes, mults []float64) (nodes []Level) {
-	// Where a few levels hold nearly all the axes, the recurrence ends early. The rule then errs by the square of this.
-	const leastBeside = 1e-8
-	n, total := len(mults), floats.Sum(mults)
-	if math.IsInf(total, 1) {
+	if math.IsInf(floats.Sum(mults), 1) {
 		return nil
 	}
-	offsets, vector, previous := make([]float64, n), make([]float64, n), make([]float64, n)
-	for i, mult := range mults {
-		offsets[i], vector[i] = math.Expm1(2*(logAxes[i]-logAxes[0])), math.Sqrt(mult/total)
-	}
-	var diagonal, besides []float64
-	for beside := 0.0; ; vector, previous = previous, vector {
-		for i, v := range vector {
-			previous[i] = offsets[i]*v - beside*previous[i]
-		}
-		mean := linalg.Dot(previous, vector)
-		linalg.Axpy(-mean, vector, previous)
-		diagonal, beside = append(diagonal, mean), math.Sqrt(linalg.Dot(previous, previous))
-		if len(diagonal) == crowdNodes || beside < leastBeside {
-			break
-		}
-		besides = append(besides, beside)
-		linalg.Scale(1/beside, previous)
-	}
-	rule, err := linalg.GaussRule(diagonal, besides)
-	if err != nil {
-		return nil
-	}
-	for i, offset := range slices.Backward(rule.Nodes) {
-		if weight := total * rule.Weights[i]; weight > 0 {
-			nodes = append(nodes, Level{logAxes[0] + math.Log1p(min(0, max(offset, offsets[n-1])))/2, weight})
-		}
+	depths := numeric.Mapped(logAxes, func(logAxis float64) float64 { return -math.Expm1(2 * (logAxis - logAxes[0])) })
+	rule := linalg.DiscreteGaussRule(numeric.Rule{Nodes: depths, Weights: mults}, crowdNodes)
+	for i, depth := range rule.Nodes {
+		nodes = append(nodes, Level{logAxes[0] + math.Log1p(-depth)/2, rule.Weights[i]})
 	}
 	return nodes
 }

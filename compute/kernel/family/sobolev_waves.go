@@ -36,10 +36,9 @@ func lowestFrequencies(dim, count int) []frequency {
 // sobolevWaves lists the eigenfunctions on an interval or a rectangle: 1, and then √2·cos and √2·sin of 2πk·x for each pair ±k.
 // Here x counts periods from the lowest corner.
 func sobolevWaves(box domain.Box, s float64, count int) *kernel.Eigenfunctions {
-	const leastNormal = 0x1p-1022 // a smaller float64 has lost digits
 	frequencies, e := lowestFrequencies(box.Dim(), count), &kernel.Eigenfunctions{}
 	for _, k := range frequencies {
-		if value := math.Pow(max(1, k.square()), -s); value >= leastNormal {
+		if value := math.Pow(max(1, k.square()), -s); value >= numeric.SmallestNormal {
 			e.Values, e.Residuals = append(e.Values, value), append(e.Residuals, 0)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/entroscope/entroscope/compute/domain"
 	"github.com/entroscope/entroscope/compute/graded"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/spectrum"
 )
@@ -71,7 +71,7 @@ func (p Polynomial) SolveOn(ctx context.Context, rules []numeric.Rule, ruleError
 // expandPowers returns the coefficients of each power of x/reach in the orthonormal polynomials of a rule.
 // Multiplying by x multiplies them by the Jacobi matrix.
 func (p Polynomial) expandPowers(rule numeric.Rule) [][]float64 {
-	diagonal, beside := domain.Recurrence(rule, p.Degree+1)
+	diagonal, beside := linalg.Recurrence(rule, p.Degree+1)
 	all := numeric.Tabulate(p.Degree+1, func(int) []float64 { return make([]float64, p.Degree+1) })
 	all[0][0] = 1
 	for power, last := range all[:p.Degree] {

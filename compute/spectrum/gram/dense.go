@@ -71,12 +71,12 @@ func (g *Matrix) weighted(ctx context.Context) (linalg.Symmetric, error) {
 const forgiven = 1e-10
 
 // denseNoise bounds the error in computed eigenvalues. By Weyl's inequality the
-// entries' errors cost at most Rounding·trace + Precision. The solver's own error
-// is a few ε·λ₁, and grows more slowly than √n. A negative eigenvalue beyond that
-// shows that the entries are worse than stated, and widens the noise to match.
+// entries' errors cost at most Rounding·trace + Precision, and the solver adds its own.
+// A negative eigenvalue beyond that shows that the entries are worse than stated,
+// and widens the noise to match.
 func (g *Matrix) denseNoise(values []float64) (float64, error) {
-	n, trace := float64(len(values)), g.trace()
-	noise := g.Rounding*trace + g.Precision + (4+math.Sqrt(n))*numeric.Epsilon*values[0]
+	trace := g.trace()
+	noise := g.Rounding*trace + g.Precision + linalg.ReductionError(values)
 	least, tolerance := values[len(values)-1], noise+forgiven*trace
 	if g.Unverified && least < -tolerance {
 		scale := float64(g.Size) * g.unit()

@@ -42,7 +42,7 @@ type Operator struct {
 	Breaks []float64
 
 	// done holds the projections so far, by rung, as a product asks its factors many times.
-	done sync.Map
+	done spectrum.Memo
 }
 
 // A rung is one step of the ladder, with so many more nodes in each panel than the ladder's own.
@@ -66,16 +66,13 @@ func (o *Operator) mesh(r rung) Mesh {
 
 // project projects the kernel at one rung, or recalls the result, which has only its numbers.
 func (o *Operator) project(ctx context.Context, r rung) (*Projection, error) {
-	if p, ok := o.done.Load(r); ok {
-		return p.(*Projection), nil
-	}
-	p, err := Project(ctx, o.Kernel, o.Rounding, o.mesh(r))
-	if err != nil {
-		return nil, err
-	}
-	light := &Projection{Values: p.Values, Trace: p.Trace, Norm: p.Norm, Noise: p.Noise}
-	o.done.Store(r, light)
-	return light, nil
+	return spectrum.Recall(&o.done, r, func() (*Projection, error) {
+		p, err := Project(ctx, o.Kernel, o.Rounding, o.mesh(r))
+		if err != nil {
+			return nil, err
+		}
+		return &Projection{Values: p.Values, Trace: p.Trace, Norm: p.Norm, Noise: p.Noise}, nil
+	})
 }
 
 // Solve is a spectrum.Solver. It gives no warnings: it is meant to be intersected with others.
