@@ -83,7 +83,7 @@ func (r *bandReduction) factorPanel(top int, tau []float64) {
 	var diagonal strip
 	for i := range Strip {
 		v := panel.Row(i)[i:]
-		diagonal[i], tau[i] = reflector(v)
+		diagonal[i], tau[i] = reflector(v, 0)
 		for j := i + 1; j < Strip; j++ {
 			// The first strip is taken apart, so that the long loops are aligned.
 			row, head := panel.Row(j), Strip-i
@@ -101,19 +101,19 @@ func (r *bandReduction) factorPanel(top int, tau []float64) {
 	formT(r.t, stripGram(v, v), tau)
 }
 
-// reflector finds H = I − τvvᵀ with v₀ = 1 that takes x to (β, 0, …), and stores v in x.
-func reflector(x []float64) (beta, tau float64) {
-	first := x[0]
-	x[0] = 0
+// reflector finds H = I − τvvᵀ that takes x to β at the pivot and 0 elsewhere. It stores v, which is 1 at the pivot, in x.
+func reflector(x []float64, pivot int) (beta, tau float64) {
+	first := x[pivot]
+	x[pivot] = 0
 	squares := Dot(x, x)
 	if squares < lost*lost {
 		clear(x)
-		x[0] = 1
+		x[pivot] = 1
 		return first, 0
 	}
 	beta = -math.Copysign(math.Sqrt(first*first+squares), first)
 	Scale(1/(first-beta), x)
-	x[0] = 1
+	x[pivot] = 1
 	return beta, (beta - first) / beta
 }
 

@@ -91,8 +91,8 @@ func (f bandFactor) forms(q, window Matrix) (sums strip) {
 			inner.tile(min(tileRows, rows-i), stepDepth, 1, steps, window.from(i, 0), Strip, 0, window.from(Strip+i, 0), Strip)
 		}
 		inner.distances(squares[:], origin[:rows], ones[:rows], window.from(Strip, 0), Strip)
-		for j, square := range &squares {
-			sums[j] += square
+		for j, v := range &squares {
+			sums[j] += v
 		}
 		copy(window.Data, window.from(windowRows, 0))
 	}

@@ -16,6 +16,11 @@ const (
 // A strip is one row's part of Strip columns.
 type strip = [Strip]float64
 
+// A square has Strip rows and columns, with no room between the rows.
+type square [Strip * Strip]float64
+
+func (s *square) row(i int) *strip { return (*strip)(s[i*Strip:]) }
+
 // loops are the inner loops, in one instruction set. Nothing is empty, and the caller checks all sizes.
 type loops interface {
 	// tile sets C = αAB + βC, for exactly Strip columns, tileRows rows at a time.
@@ -33,8 +38,8 @@ type loops interface {
 
 	// These three work on a square A of order Strip: y = Aᵀx, y = Ax and A −= pqᵀ + uvᵀ.
 	combineRows(y *strip, a []float64, lda int, x *strip)
-	dotRows(y *strip, a []float64, lda int, x *strip)
-	rankTwo(a []float64, lda int, p, q, u, v *strip)
+	dotRows(y *strip, a *square, x *strip)
+	rankTwo(a *square, p, q, u, v *strip)
 
 	// relay takes the rows of a tridiagonal matrix through relayLength QR sweeps, which moves them on by relayDelay.
 	relay(rows []relayRow, shifts []float64)
@@ -120,15 +125,15 @@ func (l portable) combineRows(y *strip, a []float64, lda int, x *strip) {
 	}
 }
 
-func (l portable) dotRows(y *strip, a []float64, lda int, x *strip) {
+func (l portable) dotRows(y *strip, a *square, x *strip) {
 	for i := range y {
-		y[i] = l.dot(x[:], a[i*lda:])
+		y[i] = l.dot(x[:], a.row(i)[:])
 	}
 }
 
-func (portable) rankTwo(a []float64, lda int, p, q, u, v *strip) {
+func (portable) rankTwo(a *square, p, q, u, v *strip) {
 	for i := range Strip {
-		row := (*strip)(a[i*lda:])
+		row := a.row(i)
 		for j := range row {
 			row[j] = row[j] - p[i]*q[j] - u[i]*v[j]
 		}

@@ -19,8 +19,6 @@ func available() []loops {
 // avx2 has narrower and fewer registers, and so takes a strip in parts.
 type avx2 struct{}
 
-const halfStrip = Strip / 2
-
 func (avx2) tile(rows, depth int, alpha float64, a operand, b []float64, ldb int, beta float64, c []float64, ldc int) {
 	tileAVX2(rows, depth, alpha, &a.data[0], a.rowStep, a.colStep, &b[0], ldb, beta, &c[0], ldc)
 }
@@ -36,17 +34,15 @@ func (avx2) times(dst, x, y []float64)                     { timesAVX2(&dst[0], 
 func (avx2) rotate(x, y []float64, c, s float64)           { rotateAVX2(&x[0], &y[0], len(x), c, s) }
 
 func (avx2) combineRows(y *strip, a []float64, lda int, x *strip) {
-	combineRowsAVX2(&y[0], &a[0], lda, Strip, &x[0])
+	combineRowsAVX2(&y[0], &a[0], lda, &x[0])
 }
 
-func (avx2) dotRows(y *strip, a []float64, lda int, x *strip) {
-	dotRowsAVX2(&y[0], &a[0], lda, Strip, &x[0])
+func (avx2) dotRows(y *strip, a *square, x *strip) {
+	dotRowsAVX2(&y[0], &a[0], &x[0])
 }
 
-func (avx2) rankTwo(a []float64, lda int, p, q, u, v *strip) {
-	for j := 0; j < Strip; j += halfStrip {
-		rankTwoAVX2(&a[j], lda, Strip, &p[0], &q[j], &u[0], &v[j])
-	}
+func (avx2) rankTwo(a *square, p, q, u, v *strip) {
+	rankTwoAVX2(&a[0], &p[0], &q[0], &u[0], &v[0])
 }
 
 func (avx2) relay(rows []relayRow, shifts []float64) {
@@ -84,15 +80,15 @@ func (avx512) times(dst, x, y []float64)           { timesAVX512(&dst[0], &x[0],
 func (avx512) rotate(x, y []float64, c, s float64) { rotateAVX512(&x[0], &y[0], len(x), c, s) }
 
 func (avx512) combineRows(y *strip, a []float64, lda int, x *strip) {
-	combineRowsAVX512(&y[0], &a[0], lda, Strip, &x[0])
+	combineRowsAVX512(&y[0], &a[0], lda, &x[0])
 }
 
-func (avx512) dotRows(y *strip, a []float64, lda int, x *strip) {
-	dotRowsAVX512(&y[0], &a[0], lda, Strip, &x[0])
+func (avx512) dotRows(y *strip, a *square, x *strip) {
+	dotRowsAVX512(&y[0], &a[0], &x[0])
 }
 
-func (avx512) rankTwo(a []float64, lda int, p, q, u, v *strip) {
-	rankTwoAVX512(&a[0], lda, Strip, &p[0], &q[0], &u[0], &v[0])
+func (avx512) rankTwo(a *square, p, q, u, v *strip) {
+	rankTwoAVX512(&a[0], &p[0], &q[0], &u[0], &v[0])
 }
 
 func (avx512) distances(dst, x, scale, y []float64, ldy int) {

@@ -26,13 +26,13 @@ func timesAVX2(dst *float64, x *float64, y *float64, n int)
 func rotateAVX2(x *float64, y *float64, n int, c float64, s float64)
 
 //go:noescape
-func combineRowsAVX2(y *float64, a *float64, lda int, rows int, x *float64)
+func combineRowsAVX2(y *float64, a *float64, lda int, x *float64)
 
 //go:noescape
-func dotRowsAVX2(y *float64, a *float64, lda int, rows int, x *float64)
+func dotRowsAVX2(y *float64, a *float64, x *float64)
 
 //go:noescape
-func rankTwoAVX2(a *float64, lda int, rows int, p *float64, q *float64, u *float64, v *float64)
+func rankTwoAVX2(a *float64, p *float64, q *float64, u *float64, v *float64)
 
 //go:noescape
 func distancesAVX2(dst *float64, n int, x *float64, scale *float64, dim int, y *float64, ldy int)
@@ -56,13 +56,13 @@ func timesAVX512(dst *float64, x *float64, y *float64, n int)
 func rotateAVX512(x *float64, y *float64, n int, c float64, s float64)
 
 //go:noescape
-func combineRowsAVX512(y *float64, a *float64, lda int, rows int, x *float64)
+func combineRowsAVX512(y *float64, a *float64, lda int, x *float64)
 
 //go:noescape
-func dotRowsAVX512(y *float64, a *float64, lda int, rows int, x *float64)
+func dotRowsAVX512(y *float64, a *float64, x *float64)
 
 //go:noescape
-func rankTwoAVX512(a *float64, lda int, rows int, p *float64, q *float64, u *float64, v *float64)
+func rankTwoAVX512(a *float64, p *float64, q *float64, u *float64, v *float64)
 
 //go:noescape
 func distancesAVX512(dst *float64, n int, x *float64, scale *float64, dim int, y *float64, ldy int)

@@ -1177,13 +1177,13 @@ done2:
 	VZEROUPPER
 	RET
 
-// func combineRowsAVX2(y *float64, a *float64, lda int, rows int, x *float64)
+// func combineRowsAVX2(y *float64, a *float64, lda int, x *float64)
 // Requires: AVX, FMA3
-TEXT ·combineRowsAVX2(SB), NOSPLIT, $0-40
+TEXT ·combineRowsAVX2(SB), NOSPLIT, $0-32
 	MOVQ   a+8(FP), AX
 	MOVQ   lda+16(FP), CX
 	SHLQ   $0x03, CX
-	MOVQ   x+32(FP), DX
+	MOVQ   x+24(FP), DX
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
@@ -1192,7 +1192,7 @@ TEXT ·combineRowsAVX2(SB), NOSPLIT, $0-40
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	MOVQ   rows+24(FP), BX
+	MOVQ   $0x00000020, BX
 
 row:
 	VBROADCASTSD (DX), Y8
@@ -1220,23 +1220,21 @@ row:
 	VZEROUPPER
 	RET
 
-// func dotRowsAVX2(y *float64, a *float64, lda int, rows int, x *float64)
+// func dotRowsAVX2(y *float64, a *float64, x *float64)
 // Requires: AVX, FMA3
-TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-40
+TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-24
 	MOVQ    y+0(FP), AX
 	MOVQ    a+8(FP), CX
-	MOVQ    lda+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x+32(FP), BX
-	VMOVUPD (BX), Y0
-	VMOVUPD 32(BX), Y1
-	VMOVUPD 64(BX), Y2
-	VMOVUPD 96(BX), Y3
-	VMOVUPD 128(BX), Y4
-	VMOVUPD 160(BX), Y5
-	VMOVUPD 192(BX), Y6
-	VMOVUPD 224(BX), Y7
-	MOVQ    rows+24(FP), BX
+	MOVQ    x+16(FP), DX
+	VMOVUPD (DX), Y0
+	VMOVUPD 32(DX), Y1
+	VMOVUPD 64(DX), Y2
+	VMOVUPD 96(DX), Y3
+	VMOVUPD 128(DX), Y4
+	VMOVUPD 160(DX), Y5
+	VMOVUPD 192(DX), Y6
+	VMOVUPD 224(DX), Y7
+	MOVQ    $0x00000020, DX
 
 row:
 	VMULPD       (CX), Y0, Y8
@@ -1255,35 +1253,36 @@ row:
 	VUNPCKHPD    X8, X8, X9
 	VADDSD       X9, X8, X8
 	VMOVSD       X8, (AX)
-	ADDQ         DX, CX
+	ADDQ         $0x00000100, CX
 	ADDQ         $0x08, AX
-	SUBQ         $0x01, BX
+	SUBQ         $0x01, DX
 	JG           row
 	VZEROUPPER
 	RET
 
-// func rankTwoAVX2(a *float64, lda int, rows int, p *float64, q *float64, u *float64, v *float64)
+// func rankTwoAVX2(a *float64, p *float64, q *float64, u *float64, v *float64)
 // Requires: AVX, FMA3
-TEXT ·rankTwoAVX2(SB), NOSPLIT, $0-56
+TEXT ·rankTwoAVX2(SB), NOSPLIT, $0-40
 	MOVQ    a+0(FP), AX
-	MOVQ    lda+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    p+24(FP), DX
-	MOVQ    u+40(FP), BX
-	MOVQ    q+32(FP), SI
-	VMOVUPD (SI), Y0
-	VMOVUPD 32(SI), Y1
-	VMOVUPD 64(SI), Y2
-	VMOVUPD 96(SI), Y3
-	MOVQ    v+48(FP), SI
+	MOVQ    p+8(FP), CX
+	MOVQ    q+16(FP), DX
+	MOVQ    u+24(FP), BX
+	MOVQ    v+32(FP), SI
+	ADDQ    $0x00000000, AX
+	ADDQ    $0x00000000, DX
+	ADDQ    $0x00000000, SI
+	VMOVUPD (DX), Y0
+	VMOVUPD 32(DX), Y1
+	VMOVUPD 64(DX), Y2
+	VMOVUPD 96(DX), Y3
 	VMOVUPD (SI), Y4
 	VMOVUPD 32(SI), Y5
 	VMOVUPD 64(SI), Y6
 	VMOVUPD 96(SI), Y7
-	MOVQ    rows+16(FP), SI
+	MOVQ    $0x00000020, DX
 
-row:
-	VBROADCASTSD (DX), Y8
+from0:
+	VBROADCASTSD (CX), Y8
 	VBROADCASTSD (BX), Y9
 	VMOVUPD      (AX), Y10
 	VMOVUPD      32(AX), Y11
@@ -1301,11 +1300,53 @@ row:
 	VMOVUPD      Y11, 32(AX)
 	VMOVUPD      Y12, 64(AX)
 	VMOVUPD      Y13, 96(AX)
-	ADDQ         CX, AX
-	ADDQ         $0x08, DX
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x08, CX
 	ADDQ         $0x08, BX
-	SUBQ         $0x01, SI
-	JG           row
+	SUBQ         $0x01, DX
+	JG           from0
+	MOVQ         a+0(FP), AX
+	MOVQ         p+8(FP), CX
+	MOVQ         q+16(FP), DX
+	MOVQ         u+24(FP), BX
+	MOVQ         v+32(FP), SI
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, DX
+	ADDQ         $0x00000080, SI
+	VMOVUPD      (DX), Y0
+	VMOVUPD      32(DX), Y1
+	VMOVUPD      64(DX), Y2
+	VMOVUPD      96(DX), Y3
+	VMOVUPD      (SI), Y4
+	VMOVUPD      32(SI), Y5
+	VMOVUPD      64(SI), Y6
+	VMOVUPD      96(SI), Y7
+	MOVQ         $0x00000020, DX
+
+from16:
+	VBROADCASTSD (CX), Y8
+	VBROADCASTSD (BX), Y9
+	VMOVUPD      (AX), Y10
+	VMOVUPD      32(AX), Y11
+	VMOVUPD      64(AX), Y12
+	VMOVUPD      96(AX), Y13
+	VFNMADD231PD Y0, Y8, Y10
+	VFNMADD231PD Y4, Y9, Y10
+	VFNMADD231PD Y1, Y8, Y11
+	VFNMADD231PD Y5, Y9, Y11
+	VFNMADD231PD Y2, Y8, Y12
+	VFNMADD231PD Y6, Y9, Y12
+	VFNMADD231PD Y3, Y8, Y13
+	VFNMADD231PD Y7, Y9, Y13
+	VMOVUPD      Y10, (AX)
+	VMOVUPD      Y11, 32(AX)
+	VMOVUPD      Y12, 64(AX)
+	VMOVUPD      Y13, 96(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x08, CX
+	ADDQ         $0x08, BX
+	SUBQ         $0x01, DX
+	JG           from16
 	VZEROUPPER
 	RET
 
@@ -1949,18 +1990,18 @@ done2:
 	VZEROUPPER
 	RET
 
-// func combineRowsAVX512(y *float64, a *float64, lda int, rows int, x *float64)
+// func combineRowsAVX512(y *float64, a *float64, lda int, x *float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·combineRowsAVX512(SB), NOSPLIT, $0-40
+TEXT ·combineRowsAVX512(SB), NOSPLIT, $0-32
 	MOVQ   a+8(FP), AX
 	MOVQ   lda+16(FP), CX
 	SHLQ   $0x03, CX
-	MOVQ   x+32(FP), DX
+	MOVQ   x+24(FP), DX
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
 	VXORPD Z3, Z3, Z3
-	MOVQ   rows+24(FP), BX
+	MOVQ   $0x00000020, BX
 
 row:
 	VBROADCASTSD (DX), Z4
@@ -1980,19 +2021,17 @@ row:
 	VZEROUPPER
 	RET
 
-// func dotRowsAVX512(y *float64, a *float64, lda int, rows int, x *float64)
+// func dotRowsAVX512(y *float64, a *float64, x *float64)
 // Requires: AVX, AVX512F
-TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-40
+TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-24
 	MOVQ    y+0(FP), AX
 	MOVQ    a+8(FP), CX
-	MOVQ    lda+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x+32(FP), BX
-	VMOVUPD (BX), Z0
-	VMOVUPD 64(BX), Z1
-	VMOVUPD 128(BX), Z2
-	VMOVUPD 192(BX), Z3
-	MOVQ    rows+24(FP), BX
+	MOVQ    x+16(FP), DX
+	VMOVUPD (DX), Z0
+	VMOVUPD 64(DX), Z1
+	VMOVUPD 128(DX), Z2
+	VMOVUPD 192(DX), Z3
+	MOVQ    $0x00000020, DX
 
 row:
 	VMULPD        (CX), Z0, Z4
@@ -2009,35 +2048,36 @@ row:
 	VUNPCKHPD     X4, X4, X5
 	VADDSD        X5, X4, X4
 	VMOVSD        X4, (AX)
-	ADDQ          DX, CX
+	ADDQ          $0x00000100, CX
 	ADDQ          $0x08, AX
-	SUBQ          $0x01, BX
+	SUBQ          $0x01, DX
 	JG            row
 	VZEROUPPER
 	RET
 
-// func rankTwoAVX512(a *float64, lda int, rows int, p *float64, q *float64, u *float64, v *float64)
+// func rankTwoAVX512(a *float64, p *float64, q *float64, u *float64, v *float64)
 // Requires: AVX, AVX512F
-TEXT ·rankTwoAVX512(SB), NOSPLIT, $0-56
+TEXT ·rankTwoAVX512(SB), NOSPLIT, $0-40
 	MOVQ    a+0(FP), AX
-	MOVQ    lda+8(FP), CX
-	SHLQ    $0x03, CX
-	MOVQ    p+24(FP), DX
-	MOVQ    u+40(FP), BX
-	MOVQ    q+32(FP), SI
-	VMOVUPD (SI), Z0
-	VMOVUPD 64(SI), Z1
-	VMOVUPD 128(SI), Z2
-	VMOVUPD 192(SI), Z3
-	MOVQ    v+48(FP), SI
+	MOVQ    p+8(FP), CX
+	MOVQ    q+16(FP), DX
+	MOVQ    u+24(FP), BX
+	MOVQ    v+32(FP), SI
+	ADDQ    $0x00000000, AX
+	ADDQ    $0x00000000, DX
+	ADDQ    $0x00000000, SI
+	VMOVUPD (DX), Z0
+	VMOVUPD 64(DX), Z1
+	VMOVUPD 128(DX), Z2
+	VMOVUPD 192(DX), Z3
 	VMOVUPD (SI), Z4
 	VMOVUPD 64(SI), Z5
 	VMOVUPD 128(SI), Z6
 	VMOVUPD 192(SI), Z7
-	MOVQ    rows+16(FP), SI
+	MOVQ    $0x00000020, DX
 
-row:
-	VBROADCASTSD (DX), Z8
+from0:
+	VBROADCASTSD (CX), Z8
 	VBROADCASTSD (BX), Z9
 	VMOVUPD      (AX), Z10
 	VMOVUPD      64(AX), Z11
@@ -2055,11 +2095,11 @@ row:
 	VMOVUPD      Z11, 64(AX)
 	VMOVUPD      Z12, 128(AX)
 	VMOVUPD      Z13, 192(AX)
-	ADDQ         CX, AX
-	ADDQ         $0x08, DX
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x08, CX
 	ADDQ         $0x08, BX
-	SUBQ         $0x01, SI
-	JG           row
+	SUBQ         $0x01, DX
+	JG           from0
 	VZEROUPPER
 	RET
 

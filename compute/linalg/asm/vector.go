@@ -120,11 +120,18 @@ func (s isa) rotate() {
 	finish()
 }
 
+// overRows emits a loop over as many rows as a strip has columns.
+func overRows(label string, body func()) {
+	rows := GP64()
+	MOVQ(U32(strip), rows)
+	repeat(label, rows, 1, body)
+}
+
 // combineRows emits y = Σ xᵢ·rowᵢ, for rows that are a strip long.
 func (s isa) combineRows() {
-	s.function("combineRows", "func(y, a *float64, lda, rows int, x *float64)")
+	s.function("combineRows", "func(y, a *float64, lda int, x *float64)")
 	a, lda, x, sums := word("a"), stride("lda"), word("x"), s.zeros(strip/s.lanes)
-	repeat("row", word("rows"), 1, func() {
+	overRows("row", func() {
 		factor := s.broadcast(Mem{Base: x})
 		for i, sum := range sums {
 			VFMADD231PD(s.at(a, i), factor, sum)
@@ -136,11 +143,11 @@ func (s isa) combineRows() {
 	finish()
 }
 
-// dotRows emits yᵢ = rowᵢ·x, for rows that are a strip long.
+// dotRows emits yᵢ = rowᵢ·x, for a square.
 func (s isa) dotRows() {
-	s.function("dotRows", "func(y, a *float64, lda, rows int, x *float64)")
-	y, a, lda, xs := word("y"), word("a"), stride("lda"), s.load(word("x"), strip/s.lanes)
-	repeat("row", word("rows"), 1, func() {
+	s.function("dotRows", "func(y, a, x *float64)")
+	y, a, xs := word("y"), word("a"), s.load(word("x"), strip/s.lanes)
+	overRows("row", func() {
 		sums := make([]reg.VecVirtual, unroll)
 		for i, x := range xs {
 			if i < unroll {
@@ -151,27 +158,30 @@ func (s isa) dotRows() {
 			}
 		}
 		VMOVSD(s.sum(sums), Mem{Base: y})
-		ADDQ(lda, a)
+		ADDQ(U32(8*strip), a)
 		ADDQ(U8(8), y)
 	})
 	finish()
 }
 
-// rankTwo emits A −= pqᵀ + uvᵀ, for rows of unroll vectors.
+// rankTwo emits A −= pqᵀ + uvᵀ, for a square. It takes the columns unroll vectors at a time, for lack of registers.
 func (s isa) rankTwo() {
-	s.function("rankTwo", "func(a *float64, lda, rows int, p, q, u, v *float64)")
-	a, lda, p, u := word("a"), stride("lda"), word("p"), word("u")
-	qs, vs := s.load(word("q"), unroll), s.load(word("v"), unroll)
-	repeat("row", word("rows"), 1, func() {
-		pi, ui, row := s.broadcast(Mem{Base: p}), s.broadcast(Mem{Base: u}), s.load(a, unroll)
-		for i, v := range row {
-			VFNMADD231PD(qs[i], pi, v)
-			VFNMADD231PD(vs[i], ui, v)
-		}
-		s.store(row, a)
-		ADDQ(lda, a)
-		ADDQ(U8(8), p)
-		ADDQ(U8(8), u)
-	})
+	s.function("rankTwo", "func(a, p, q, u, v *float64)")
+	for left := 0; left < strip; left += unroll * s.lanes {
+		a, p, q, u, v := word("a"), word("p"), word("q"), word("u"), word("v")
+		s.advance(left/s.lanes, a, q, v)
+		qs, vs := s.load(q, unroll), s.load(v, unroll)
+		overRows(fmt.Sprint("from", left), func() {
+			pi, ui, row := s.broadcast(Mem{Base: p}), s.broadcast(Mem{Base: u}), s.load(a, unroll)
+			for i, entries := range row {
+				VFNMADD231PD(qs[i], pi, entries)
+				VFNMADD231PD(vs[i], ui, entries)
+			}
+			s.store(row, a)
+			ADDQ(U32(8*strip), a)
+			ADDQ(U8(8), p)
+			ADDQ(U8(8), u)
+		})
+	}
 	finish()
 }
