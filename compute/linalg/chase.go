@@ -71,7 +71,7 @@ func (b band) tridiagonalise(ctx context.Context, vectors Matrix) (d, e []float6
 					if j == wave {
 						d[row], e[row] = c.start(b, row)
 					}
-					c.step(wave-j, vectors)
+					c.step(b, row, wave-j, vectors)
 				}
 				convoys[i].waves.Add(1)
 			}
@@ -99,69 +99,62 @@ func (c *convoy) await(waves int) {
 	}
 }
 
-// A chase is a sweep's current reflector I − τvvᵀ, and its room for work.
-type chase struct {
-	v, tauV, u, p, q strip
-	band
-	// first is the index after the row that the sweep clears. Every group has its first index in the same slot.
-	first, slot int
-}
+// A chase is a sweep's current reflector I − τvvᵀ, and its room for work. It holds nothing but strips, so that they are aligned.
+type chase struct{ v, tauV, u, p, q, w strip }
 
 // start finds the reflector that clears a row, and returns the entries that it leaves on and beside the diagonal.
 func (c *chase) start(b band, row int) (diagonal, beside float64) {
-	c.band, c.first, c.slot = b, row+1, (row+1)%Strip
-	c.v = *b.groups[0].bulge.row(row % Strip)
-	beta, tau := reflector(c.v[:], c.slot)
+	g, slot := &b.groups[0], row%Strip
+	c.v = *g.bulge.row(slot)
+	beta, tau := reflector(c.v[:], (row+1)%Strip)
 	inner.scale(c.tauV[:], tau, c.v[:])
-	return b.groups[0].diagonal.row(row % Strip)[row%Strip], beta
+	return g.diagonal.row(slot)[slot], beta
 }
 
 // step applies the reflector to the k-th group after the cleared row, if there is one, and finds the next reflector.
-func (c *chase) step(k int, vectors Matrix) {
-	top := c.first + k*Strip
-	if top >= c.order {
+func (c *chase) step(b band, row, k int, vectors Matrix) {
+	top := row + 1 + k*Strip
+	if top >= b.order {
 		return
 	}
 	if vectors.Rows > 0 {
 		c.reflectVectors(vectors, top)
 	}
-	g := &c.groups[k+1]
-	c.reflectDiagonal(&g.diagonal)
-	c.reflectBulge(&g.bulge)
-	g.handOver(c.slot, &c.groups[k])
+	g, slot := &b.groups[k+1], top%Strip
+	c.reflect(g, slot)
+	g.handOver(slot, &b.groups[k])
 }
 
 // reflectVectors applies the reflector to each vector's entries from top on, which are in the order of their indices.
 func (c *chase) reflectVectors(vectors Matrix, top int) {
-	v, tauV := c.p[:], c.q[:]
-	copy(v[copy(v, c.v[c.slot:]):], c.v[:])
-	copy(tauV[copy(tauV, c.tauV[c.slot:]):], c.tauV[:])
+	v, tauV, slot := c.p[:], c.q[:], top%Strip
+	copy(v[copy(v, c.v[slot:]):], c.v[:])
+	copy(tauV[copy(tauV, c.tauV[slot:]):], c.tauV[:])
 	for j := range vectors.Rows {
 		x := vectors.from(j, top)
 		inner.axpy(-inner.dot(tauV, x), v, x)
 	}
 }
 
-// reflectDiagonal applies the reflector to both sides of a block on the diagonal.
-func (c *chase) reflectDiagonal(block *square) {
-	inner.combineRows(&c.q, block[:], Strip, &c.tauV)
-	inner.axpy(-inner.dot(c.q[:], c.tauV[:])/2, c.v[:], c.q[:])
-	inner.rankTwo(block, &c.v, &c.q, &c.q, &c.v)
-}
-
-// reflectBulge applies the reflector to the rows of the block right of the
-// diagonal, and to its columns the next one, which it finds from the first row.
-func (c *chase) reflectBulge(block *square) {
-	first := block.row(c.slot)
-	inner.combineRows(&c.q, block[:], Strip, &c.tauV)
-	c.u = *first
+// reflect applies the reflector to both sides of the diagonal block, D −= vwᵀ + wvᵀ, and to the rows of the bulge. To the
+// bulge's columns it applies the next reflector I − σuuᵀ, which clears its first row. Together that is B −= vqᵀ + puᵀ.
+// The two blocks take turns, so that the processor has a long loop to run during each chain of short sums.
+func (c *chase) reflect(g *group, slot int) {
+	inner.combineRows(&c.q, g.bulge[:], Strip, &c.tauV)
+	c.u = *g.bulge.row(slot)
 	inner.axpy(-1, c.q[:], c.u[:])
-	beta, tau := reflector(c.u[:], c.slot)
-	inner.scale(c.tauV[:], tau, c.u[:])
-	inner.dotRows(&c.p, block, &c.tauV)
+	beta, sigma := reflector(c.u[:], slot)
+
+	inner.combineRows(&c.w, g.diagonal[:], Strip, &c.tauV)
+	inner.axpy(-inner.dot(c.w[:], c.tauV[:])/2, c.v[:], c.w[:])
+
+	inner.scale(c.tauV[:], sigma, c.u[:])
+	inner.dotRows(&c.p, &g.bulge, &c.tauV)
 	inner.axpy(-inner.dot(c.q[:], c.tauV[:]), c.v[:], c.p[:])
-	inner.rankTwo(block, &c.v, &c.q, &c.p, &c.u)
-	first[c.slot] = beta // handOver knows that the rest of this row is 0
+
+	inner.rankTwo(&g.diagonal, &c.v, &c.w, &c.w, &c.v)
+	inner.rankTwo(&g.bulge, &c.v, &c.q, &c.p, &c.u)
+	g.bulge.row(slot)[slot] = beta // handOver knows that the rest of this row is 0
 	c.v = c.u
 }
 
