@@ -15,12 +15,20 @@ import (
 // A bandReduction holds the factors, each with a row for every row of A.
 type bandReduction struct {
 	a      Symmetric
-	padded int      // its order, rounded up to whole strips
-	vw     Matrix   // [V −W] of the pending update
-	strips Matrix   // [−W V]ᵀ, strip after strip
-	v      Matrix   // of the next update
-	t      Matrix   // likewise
-	sums   []Matrix // each worker's share of AV
+	padded int     // its order, rounded up to whole strips
+	vw     Matrix  // [V −W] of the pending update
+	strips Matrix  // [−W V]ᵀ, strip after strip
+	v      Matrix  // of the next update
+	t      Matrix  // likewise
+	shares []share // one for each worker
+}
+
+// A share is one worker's part of a pass, and of the sums that come from it.
+type share struct {
+	run  []passTask
+	av   Matrix // its terms of AV, from the first row of its run on
+	gram Matrix // its terms of VᵀX
+	room Matrix // for passRows rows of AV
 }
 
 // newBandReduction cuts the factors from one array, which is then large enough for huge pages.
@@ -33,7 +41,7 @@ func newBandReduction(a Symmetric) *bandReduction {
 	}
 	r := &bandReduction{a: a, padded: padded, vw: cut(padded, 2*Strip), strips: cut(2*padded, Strip), v: cut(padded, Strip), t: packed(Strip, Strip)}
 	for range workers {
-		r.sums = append(r.sums, cut(padded, Strip))
+		r.shares = append(r.shares, share{av: cut(padded, Strip), gram: packed(Strip, Strip), room: packed(passRows, Strip)})
 	}
 	return r
 }
@@ -67,13 +75,14 @@ func (r *bandReduction) clearPanel(top int, tau []float64) {
 		r.update(panel)
 		return
 	}
-	runs := r.dealBlocks(rest, min(len(r.sums), Workers(passFlops(n-rest))))
-	r.updateDuring(runs, func() {
+	shares := r.shares[:min(len(r.shares), Workers(passFlops(n-rest)))]
+	r.dealBlocks(shares, rest)
+	r.updateDuring(shares, func() {
 		r.update(panel)
 		r.factorPanel(top, tau)
 	})
-	r.pass(runs, rest)
-	r.prepareUpdate(rest, len(runs))
+	r.pass(shares, rest)
+	r.prepareUpdate(shares, rest)
 }
 
 // factorPanel clears the panel that starts at row top, and sets V, T and the first Strip of tau.
@@ -93,12 +102,20 @@ func (r *bandReduction) factorPanel(top int, tau []float64) {
 		}
 	}
 	v := r.v.View(rest, 0, panel.Cols, Strip)
-	panel.transposed().copyTo(v)
+	for j := 0; j < v.Rows; j += Strip {
+		panel.transposed().from(j, 0).copyTo(v.View(j, 0, Strip, Strip))
+	}
 	for i := range Strip {
 		clear(v.Row(i)[i+1:])
 		panel.Row(i)[i] = diagonal[i]
 	}
-	formT(r.t, stripGram(v, v), tau)
+	gram := r.shares[0].gram
+	clear(gram.Data)
+	for i := 0; i < v.Rows; i += passRows {
+		rows := v.View(i, 0, min(passRows, v.Rows-i), Strip)
+		stripProduct(gram, 1, rows.transposed(), rows, 1)
+	}
+	formT(r.t, gram, tau)
 }
 
 // reflector finds H = I − τvvᵀ that takes x to β at the pivot and 0 elsewhere. It stores v, which is 1 at the pivot, in x.
@@ -135,39 +152,34 @@ func stripProduct(c Matrix, alpha float64, a operand, b Matrix, beta float64) {
 	}
 }
 
-// stripGram is XᵀY for two strips.
-func stripGram(x, y Matrix) Matrix {
-	gram := packed(Strip, Strip)
-	for i := 0; i < x.Rows; i += passRows {
-		stripProduct(gram, 1, x.transposed().from(0, i), y.View(i, 0, min(passRows, x.Rows-i), Strip), 1)
-	}
-	return gram
-}
-
 // prepareUpdate turns V, T and the workers' shares of AV into the pending update. Each worker takes a run of the rows.
-func (r *bandReduction) prepareUpdate(rest, workers int) {
-	strips := (r.padded - rest) / Strip
+func (r *bandReduction) prepareUpdate(shares []share, rest int) {
+	strips, workers := (r.padded-rest)/Strip, len(shares)
 	run := func(worker int) (top, bottom int) {
 		return rest + Strip*(strips*worker/workers), rest + Strip*(strips*(worker+1)/workers)
 	}
-	grams := make([]Matrix, workers) // the shares of VᵀX
 	Parallel(workers, func(worker int) {
-		grams[worker] = packed(Strip, Strip)
+		own := shares[worker]
+		clear(own.gram.Data)
 		for top, bottom := run(worker); top < bottom; top += passRows {
 			rows := min(passRows, bottom-top)
-			v, av, x := r.v.View(top, 0, rows, Strip), r.sums[0].View(top, 0, rows, Strip), r.vw.View(top, Strip, rows, Strip)
-			for _, sum := range r.sums[1:workers] {
-				Axpy(1, sum.View(top, 0, rows, Strip).Data, av.Data)
+			v, av, x := r.v.View(top, 0, rows, Strip), own.room.View(0, 0, rows, Strip), r.vw.View(top, Strip, rows, Strip)
+			clear(av.Data)
+			for _, s := range shares {
+				if len(s.run) > 0 && s.run[0].top < top+rows {
+					first := max(top, s.run[0].top)
+					Axpy(1, s.av.View(first, 0, top+rows-first, Strip).Data, av.from(first-top, 0))
+				}
 			}
 			stripProduct(x, 1, av.plain(), r.t, 0)
-			stripProduct(grams[worker], 1, v.transposed(), x, 1)
+			stripProduct(own.gram, 1, v.transposed(), x, 1)
 		}
 	})
-	for _, gram := range grams[1:] {
-		Axpy(1, gram.Data, grams[0].Data)
+	for _, s := range shares[1:] {
+		Axpy(1, s.gram.Data, shares[0].gram.Data)
 	}
-	middle := packed(Strip, Strip)
-	stripProduct(middle, 1, r.t.transposed(), grams[0], 0)
+	middle := shares[0].room.View(0, 0, Strip, Strip)
+	stripProduct(middle, 1, r.t.transposed(), shares[0].gram, 0)
 	Parallel(workers, func(worker int) {
 		for top, bottom := run(worker); top < bottom; top += passRows {
 			rows := min(passRows, bottom-top)

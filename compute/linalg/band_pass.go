@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"iter"
 	"runtime"
 	"sync/atomic"
 )
@@ -35,23 +36,38 @@ func (b passBlock) work() int {
 	return area
 }
 
-// dealBlocks cuts A, from row and column rest on, into runs of equal work. The cuts depend on nothing
-// but the sizes, so that the rounding is repeatable.
-func (r *bandReduction) dealBlocks(rest, workers int) [][]passTask {
-	var blocks []passBlock
-	total := 0
-	for i := rest / passRows * passRows; i < r.a.Order; i += passRows {
-		b := passBlock{top: max(i, rest), bottom: min(i+passRows, r.a.Order)}
-		for b.left, b.right = b.top, RoundUp(b.bottom); b.left < r.padded; b.left, b.right = b.right, min(b.right+passCols, r.padded) {
-			blocks, total = append(blocks, b), total+b.work()
+// panelWork is the measured cost of updating and clearing a panel, in rows of a pass. The first worker has that to do as well.
+const panelWork = 2 * Strip
+
+// blocks yields the blocks of A from row and column rest on, row by row.
+func (r *bandReduction) blocks(rest int) iter.Seq[passBlock] {
+	return func(yield func(passBlock) bool) {
+		for i := rest / passRows * passRows; i < r.a.Order; i += passRows {
+			b := passBlock{top: max(i, rest), bottom: min(i+passRows, r.a.Order)}
+			for b.left, b.right = b.top, RoundUp(b.bottom); b.left < r.padded; b.left, b.right = b.right, min(b.right+passCols, r.padded) {
+				if !yield(b) {
+					return
+				}
+			}
 		}
 	}
-	runs, dealt := make([][]passTask, workers), 0
-	for _, b := range blocks {
-		worker := (dealt + b.work()/2) * workers / total
-		runs[worker], dealt = append(runs[worker], passTask{passBlock: b}), dealt+b.work()
+}
+
+// dealBlocks cuts A, from row and column rest on, into runs of equal work. The cuts depend on nothing
+// but the sizes, so that the rounding is repeatable.
+func (r *bandReduction) dealBlocks(shares []share, rest int) {
+	dealt := panelWork * (r.padded - rest)
+	total := dealt
+	for b := range r.blocks(rest) {
+		total += b.work()
 	}
-	return runs
+	for i := range shares {
+		shares[i].run = shares[i].run[:0]
+	}
+	for b := range r.blocks(rest) {
+		s := &shares[(dealt+b.work()/2)*len(shares)/total]
+		s.run, dealt = append(s.run, passTask{passBlock: b}), dealt+b.work()
+	}
 }
 
 func (r *bandReduction) view(b passBlock) Matrix {
@@ -80,35 +96,31 @@ func (r *bandReduction) tryUpdate(task *passTask) bool {
 	return true
 }
 
-// updateDuring keeps the other cores busy during work for one. They update blocks from the start of each run in turn.
-func (r *bandReduction) updateDuring(runs [][]passTask, work func()) {
+// updateDuring keeps the other cores busy during work for the first. Each updates blocks of its own run, which so stay in its cache.
+func (r *bandReduction) updateDuring(shares []share, work func()) {
 	var done atomic.Bool
-	var next atomic.Int64
-	Parallel(len(runs), func(worker int) {
+	Parallel(len(shares), func(worker int) {
 		if worker == 0 {
 			work()
 			done.Store(true)
 		}
-		for !done.Load() {
-			turn := int(next.Add(1)) - 1
-			run, place := runs[turn%len(runs)], turn/len(runs)
-			if place >= len(run) {
-				return
-			}
-			r.tryUpdate(&run[place])
+		for i, run := 0, shares[worker].run; i < len(run) && !done.Load(); i++ {
+			r.tryUpdate(&run[i])
 		}
 	})
 }
 
-// pass finishes the update of A from row and column rest on, and leaves AV in the workers' sums.
+// pass finishes the update of A from row and column rest on, and leaves AV in the workers' shares.
 // A worker that ends early updates blocks for its neighbour, from the last on.
-func (r *bandReduction) pass(runs [][]passTask, rest int) {
+func (r *bandReduction) pass(shares []share, rest int) {
 	rowsOf := func(m Matrix, from, to int) Matrix { return m.View(from, 0, to-from, Strip) }
-	Parallel(len(runs), func(worker int) {
-		sum := r.sums[worker]
-		clear(sum.from(rest, 0))
-		for i := range runs[worker] {
-			task := &runs[worker][i]
+	Parallel(len(shares), func(worker int) {
+		run, sum := shares[worker].run, shares[worker].av
+		if len(run) > 0 {
+			clear(sum.from(run[0].top, 0))
+		}
+		for i := range run {
+			task := &run[i]
 			for r.tryUpdate(task); !task.updated.Load(); {
 				runtime.Gosched()
 			}
@@ -118,7 +130,7 @@ func (r *bandReduction) pass(runs [][]passTask, rest int) {
 				stripProduct(rowsOf(sum, b.left, b.right), 1, r.view(b).transposed(), rowsOf(r.v, b.top, b.bottom), 1)
 			}
 		}
-		neighbour := runs[(worker+1)%len(runs)]
+		neighbour := shares[(worker+1)%len(shares)].run
 		for i := len(neighbour) - 1; i >= 0; i-- {
 			if !r.tryUpdate(&neighbour[i]) {
 				return
