@@ -57,13 +57,11 @@ func (g *Matrix) weighted(ctx context.Context) (linalg.Symmetric, error) {
 	if err != nil {
 		return k, err
 	}
-	linalg.Parallel(k.Order, func(i int) {
-		row := k.Row(i)
-		for j, root := range roots[i:] {
-			row[j] *= roots[i] * root
+	return k, linalg.Blocks(ctx, k.Order, linalg.Strip, fillWorkers(k.Order), func(_, top, rows int) {
+		for i := top; i < top+rows; i++ {
+			linalg.Scale(roots[i], linalg.Times(k.Row(i), k.Row(i), roots[i:]))
 		}
 	})
-	return k, nil
 }
 
 // forgiven is how negative, relative to the trace, an eigenvalue of an unverified

@@ -159,13 +159,17 @@ func (g *Matrix) columns(cols []int) Block {
 // adding their product to a large matrix, and few enough to stay in the cache.
 const blockRows = 8 * linalg.Strip
 
+// fillWorkers is the number of cores that fill a matrix of order n. Later passes use as many, so that each finds its rows in its own cache.
+func fillWorkers(n int) int {
+	const flopsPerEntry = 1000 // some kernels take a microsecond
+	return linalg.Workers(flopsPerEntry * float64(n) * float64(n))
+}
+
 // submatrix returns K on the given points.
 func (g *Matrix) submatrix(ctx context.Context, points []int) (linalg.Symmetric, error) {
 	n, block := len(points), g.columns(points)
 	k := linalg.NewSymmetric(n)
-	const flopsPerEntry = 1000 // some kernels take a microsecond
-	workers := linalg.Workers(flopsPerEntry * float64(n) * float64(n))
-	return k, linalg.Blocks(ctx, n, linalg.Strip, workers, func(_, top, rows int) {
+	return k, linalg.Blocks(ctx, n, linalg.Strip, fillWorkers(n), func(_, top, rows int) {
 		block(k.View(top, top, rows, linalg.RoundUp(n)-top), points[top:top+rows], top)
 		for i := range rows {
 			clear(k.View(top+i, n, 1, linalg.RoundUp(n)-n).Data)
