@@ -22,17 +22,15 @@ const rowsAhead = 8
 func (s isa) tile(vectors int) {
 	s.function("tile", "func(rows, depth int, alpha float64, a *float64, rowStep, colStep int, "+
 		"b *float64, ldb int, beta float64, c *float64, ldc int)")
-	prefetchRows("first", word("c"), word("rows"))
+	prefetchRows(word("c"), strip)
 	Label("tile")
-	next, rowsLeft := skipTile("ldc"), word("rows")
-	ADDQ(address("c"), next)
-	SUBQ(U8(tileRows), rowsLeft)
-	JLE(LabelRef("last"))
-	prefetchRows("next", next, rowsLeft)
-	Label("last")
 	a, left := rowPointers(), GP64() // the part's offset in bytes
 	XORQ(left, left)
 	Label("part")
+	below := skipTile("ldc")
+	ADDQ(address("c"), below)
+	ADDQ(left, below)
+	prefetchRows(below, s.lanes*vectors)
 	b, ldb, colStep, offset := word("b"), stride("ldb"), stride("colStep"), GP64()
 	ADDQ(left, b)
 	XORQ(offset, offset)
@@ -72,18 +70,16 @@ func skipTile(step string) reg.Register {
 	return bytes
 }
 
-// prefetchRows asks for up to tileRows rows of C, which then arrive while a product is formed.
-func prefetchRows(label string, c, rows reg.Register) {
+// prefetchRows asks for some columns of tileRows rows of C, which then arrive while a product is formed. A part asks only for
+// the part below it, since a longer burst stalls the products. A prefetch past the end of C does no harm.
+func prefetchRows(c reg.Register, cols int) {
 	ldc := stride("ldc")
 	for range tileRows {
-		for offset := 0; offset < 8*strip; offset += 64 {
+		for offset := 0; offset < 8*cols; offset += 64 {
 			PREFETCHT0(Mem{Base: c, Disp: offset})
 		}
 		ADDQ(ldc, c)
-		DECQ(rows)
-		JZ(LabelRef(label))
 	}
-	Label(label)
 }
 
 // rowPointers points to the rows of A. Those past the last repeat it.
