@@ -7,7 +7,7 @@ import (
 )
 
 func TestTheChaseGivesOneResultOnAnyNumberOfCores(t *testing.T) {
-	const n = 3*orderPerCore + 5
+	const n = 6*orderPerCore + 5
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	s, rng := NewSymmetric(n), rand.New(rand.NewPCG(1, 2))
 	for i := range n {
