@@ -102,8 +102,111 @@ part:
 	VXORPD     Y10, Y10, Y10
 	VXORPD     Y11, Y11, Y11
 	MOVQ       depth+8(FP), R13
+	CMPQ       R13, $0x04
+	JL         termsDone
 
-product:
+terms:
+	VMOVUPD      (R9), Y12
+	VMOVUPD      32(R9), Y13
+	PREFETCHT0   2048(R9)
+	VBROADCASTSD (DX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (BX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y2
+	VFMADD231PD  Y13, Y14, Y3
+	VBROADCASTSD (SI)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (DI)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y6
+	VFMADD231PD  Y13, Y14, Y7
+	VBROADCASTSD (R8)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y8
+	VFMADD231PD  Y13, Y14, Y9
+	VBROADCASTSD (CX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y10
+	VFMADD231PD  Y13, Y14, Y11
+	ADDQ         R10, R9
+	ADDQ         R11, R12
+	VMOVUPD      (R9), Y12
+	VMOVUPD      32(R9), Y13
+	PREFETCHT0   2048(R9)
+	VBROADCASTSD (DX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (BX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y2
+	VFMADD231PD  Y13, Y14, Y3
+	VBROADCASTSD (SI)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (DI)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y6
+	VFMADD231PD  Y13, Y14, Y7
+	VBROADCASTSD (R8)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y8
+	VFMADD231PD  Y13, Y14, Y9
+	VBROADCASTSD (CX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y10
+	VFMADD231PD  Y13, Y14, Y11
+	ADDQ         R10, R9
+	ADDQ         R11, R12
+	VMOVUPD      (R9), Y12
+	VMOVUPD      32(R9), Y13
+	PREFETCHT0   2048(R9)
+	VBROADCASTSD (DX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (BX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y2
+	VFMADD231PD  Y13, Y14, Y3
+	VBROADCASTSD (SI)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (DI)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y6
+	VFMADD231PD  Y13, Y14, Y7
+	VBROADCASTSD (R8)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y8
+	VFMADD231PD  Y13, Y14, Y9
+	VBROADCASTSD (CX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y10
+	VFMADD231PD  Y13, Y14, Y11
+	ADDQ         R10, R9
+	ADDQ         R11, R12
+	VMOVUPD      (R9), Y12
+	VMOVUPD      32(R9), Y13
+	PREFETCHT0   2048(R9)
+	VBROADCASTSD (DX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (BX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y2
+	VFMADD231PD  Y13, Y14, Y3
+	VBROADCASTSD (SI)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (DI)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y6
+	VFMADD231PD  Y13, Y14, Y7
+	VBROADCASTSD (R8)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y8
+	VFMADD231PD  Y13, Y14, Y9
+	VBROADCASTSD (CX)(R12*1), Y14
+	VFMADD231PD  Y12, Y14, Y10
+	VFMADD231PD  Y13, Y14, Y11
+	ADDQ         R10, R9
+	ADDQ         R11, R12
+	SUBQ         $0x04, R13
+	CMPQ         R13, $0x04
+	JGE          terms
+
+termsDone:
+	CMPQ R13, $0x01
+	JL   termDone
+
+term:
 	VMOVUPD      (R9), Y12
 	VMOVUPD      32(R9), Y13
 	PREFETCHT0   2048(R9)
@@ -128,7 +231,10 @@ product:
 	ADDQ         R10, R9
 	ADDQ         R11, R12
 	SUBQ         $0x01, R13
-	JG           product
+	CMPQ         R13, $0x01
+	JGE          term
+
+termDone:
 	MOVQ         c+72(FP), R9
 	MOVQ         ldc+80(FP), R10
 	SHLQ         $0x03, R10
@@ -432,8 +538,163 @@ part:
 	VXORPD     Z22, Z22, Z22
 	VXORPD     Z23, Z23, Z23
 	MOVQ       depth+8(FP), R13
+	CMPQ       R13, $0x04
+	JL         termsDone
 
-product:
+terms:
+	VMOVUPD      (R9), Z24
+	VMOVUPD      64(R9), Z25
+	VMOVUPD      128(R9), Z26
+	VMOVUPD      192(R9), Z27
+	VBROADCASTSD (DX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z0
+	VFMADD231PD  Z25, Z28, Z1
+	VFMADD231PD  Z26, Z28, Z2
+	VFMADD231PD  Z27, Z28, Z3
+	VBROADCASTSD (BX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z4
+	VFMADD231PD  Z25, Z28, Z5
+	VFMADD231PD  Z26, Z28, Z6
+	VFMADD231PD  Z27, Z28, Z7
+	VBROADCASTSD (SI)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z8
+	VFMADD231PD  Z25, Z28, Z9
+	VFMADD231PD  Z26, Z28, Z10
+	VFMADD231PD  Z27, Z28, Z11
+	VBROADCASTSD (DI)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z12
+	VFMADD231PD  Z25, Z28, Z13
+	VFMADD231PD  Z26, Z28, Z14
+	VFMADD231PD  Z27, Z28, Z15
+	VBROADCASTSD (R8)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z16
+	VFMADD231PD  Z25, Z28, Z17
+	VFMADD231PD  Z26, Z28, Z18
+	VFMADD231PD  Z27, Z28, Z19
+	VBROADCASTSD (CX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z20
+	VFMADD231PD  Z25, Z28, Z21
+	VFMADD231PD  Z26, Z28, Z22
+	VFMADD231PD  Z27, Z28, Z23
+	ADDQ         R10, R9
+	ADDQ         R11, R12
+	VMOVUPD      (R9), Z24
+	VMOVUPD      64(R9), Z25
+	VMOVUPD      128(R9), Z26
+	VMOVUPD      192(R9), Z27
+	VBROADCASTSD (DX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z0
+	VFMADD231PD  Z25, Z28, Z1
+	VFMADD231PD  Z26, Z28, Z2
+	VFMADD231PD  Z27, Z28, Z3
+	VBROADCASTSD (BX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z4
+	VFMADD231PD  Z25, Z28, Z5
+	VFMADD231PD  Z26, Z28, Z6
+	VFMADD231PD  Z27, Z28, Z7
+	VBROADCASTSD (SI)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z8
+	VFMADD231PD  Z25, Z28, Z9
+	VFMADD231PD  Z26, Z28, Z10
+	VFMADD231PD  Z27, Z28, Z11
+	VBROADCASTSD (DI)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z12
+	VFMADD231PD  Z25, Z28, Z13
+	VFMADD231PD  Z26, Z28, Z14
+	VFMADD231PD  Z27, Z28, Z15
+	VBROADCASTSD (R8)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z16
+	VFMADD231PD  Z25, Z28, Z17
+	VFMADD231PD  Z26, Z28, Z18
+	VFMADD231PD  Z27, Z28, Z19
+	VBROADCASTSD (CX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z20
+	VFMADD231PD  Z25, Z28, Z21
+	VFMADD231PD  Z26, Z28, Z22
+	VFMADD231PD  Z27, Z28, Z23
+	ADDQ         R10, R9
+	ADDQ         R11, R12
+	VMOVUPD      (R9), Z24
+	VMOVUPD      64(R9), Z25
+	VMOVUPD      128(R9), Z26
+	VMOVUPD      192(R9), Z27
+	VBROADCASTSD (DX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z0
+	VFMADD231PD  Z25, Z28, Z1
+	VFMADD231PD  Z26, Z28, Z2
+	VFMADD231PD  Z27, Z28, Z3
+	VBROADCASTSD (BX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z4
+	VFMADD231PD  Z25, Z28, Z5
+	VFMADD231PD  Z26, Z28, Z6
+	VFMADD231PD  Z27, Z28, Z7
+	VBROADCASTSD (SI)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z8
+	VFMADD231PD  Z25, Z28, Z9
+	VFMADD231PD  Z26, Z28, Z10
+	VFMADD231PD  Z27, Z28, Z11
+	VBROADCASTSD (DI)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z12
+	VFMADD231PD  Z25, Z28, Z13
+	VFMADD231PD  Z26, Z28, Z14
+	VFMADD231PD  Z27, Z28, Z15
+	VBROADCASTSD (R8)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z16
+	VFMADD231PD  Z25, Z28, Z17
+	VFMADD231PD  Z26, Z28, Z18
+	VFMADD231PD  Z27, Z28, Z19
+	VBROADCASTSD (CX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z20
+	VFMADD231PD  Z25, Z28, Z21
+	VFMADD231PD  Z26, Z28, Z22
+	VFMADD231PD  Z27, Z28, Z23
+	ADDQ         R10, R9
+	ADDQ         R11, R12
+	VMOVUPD      (R9), Z24
+	VMOVUPD      64(R9), Z25
+	VMOVUPD      128(R9), Z26
+	VMOVUPD      192(R9), Z27
+	VBROADCASTSD (DX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z0
+	VFMADD231PD  Z25, Z28, Z1
+	VFMADD231PD  Z26, Z28, Z2
+	VFMADD231PD  Z27, Z28, Z3
+	VBROADCASTSD (BX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z4
+	VFMADD231PD  Z25, Z28, Z5
+	VFMADD231PD  Z26, Z28, Z6
+	VFMADD231PD  Z27, Z28, Z7
+	VBROADCASTSD (SI)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z8
+	VFMADD231PD  Z25, Z28, Z9
+	VFMADD231PD  Z26, Z28, Z10
+	VFMADD231PD  Z27, Z28, Z11
+	VBROADCASTSD (DI)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z12
+	VFMADD231PD  Z25, Z28, Z13
+	VFMADD231PD  Z26, Z28, Z14
+	VFMADD231PD  Z27, Z28, Z15
+	VBROADCASTSD (R8)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z16
+	VFMADD231PD  Z25, Z28, Z17
+	VFMADD231PD  Z26, Z28, Z18
+	VFMADD231PD  Z27, Z28, Z19
+	VBROADCASTSD (CX)(R12*1), Z28
+	VFMADD231PD  Z24, Z28, Z20
+	VFMADD231PD  Z25, Z28, Z21
+	VFMADD231PD  Z26, Z28, Z22
+	VFMADD231PD  Z27, Z28, Z23
+	ADDQ         R10, R9
+	ADDQ         R11, R12
+	SUBQ         $0x04, R13
+	CMPQ         R13, $0x04
+	JGE          terms
+
+termsDone:
+	CMPQ R13, $0x01
+	JL   termDone
+
+term:
 	VMOVUPD      (R9), Z24
 	VMOVUPD      64(R9), Z25
 	VMOVUPD      128(R9), Z26
@@ -471,7 +732,10 @@ product:
 	ADDQ         R10, R9
 	ADDQ         R11, R12
 	SUBQ         $0x01, R13
-	JG           product
+	CMPQ         R13, $0x01
+	JGE          term
+
+termDone:
 	MOVQ         c+72(FP), R9
 	MOVQ         ldc+80(FP), R10
 	SHLQ         $0x03, R10
@@ -744,9 +1008,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-32
 	MOVQ   y+8(FP), CX
 	MOVQ   n+16(FP), DX
 	CMPQ   DX, $0x10
-	JL     done0
+	JL     stage0Done
 
-loop0:
+stage0:
 	VMOVUPD     (CX), Y6
 	VMOVUPD     32(CX), Y7
 	VMOVUPD     64(CX), Y8
@@ -763,13 +1027,13 @@ loop0:
 	ADDQ        $0x00000080, CX
 	SUBQ        $0x10, DX
 	CMPQ        DX, $0x10
-	JGE         loop0
+	JGE         stage0
 
-done0:
+stage0Done:
 	CMPQ DX, $0x04
-	JL   done1
+	JL   stage1Done
 
-loop1:
+stage1:
 	VMOVUPD     (CX), Y6
 	VMOVUPD     (AX), Y7
 	VFMADD231PD Y6, Y7, Y4
@@ -777,13 +1041,13 @@ loop1:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x04, DX
 	CMPQ        DX, $0x04
-	JGE         loop1
+	JGE         stage1
 
-done1:
+stage1Done:
 	CMPQ DX, $0x01
-	JL   done2
+	JL   stage2Done
 
-loop2:
+stage2:
 	VMOVSD      (CX), X6
 	VMOVSD      (AX), X7
 	VFMADD231PD X6, X7, X5
@@ -791,9 +1055,9 @@ loop2:
 	ADDQ        $0x00000008, CX
 	SUBQ        $0x01, DX
 	CMPQ        DX, $0x01
-	JGE         loop2
+	JGE         stage2
 
-done2:
+stage2Done:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y3, Y2, Y2
 	VADDPD       Y2, Y0, Y0
@@ -815,9 +1079,9 @@ TEXT ·axpyAVX2(SB), NOSPLIT, $0-32
 	MOVQ         y+16(FP), CX
 	MOVQ         n+24(FP), DX
 	CMPQ         DX, $0x10
-	JL           done0
+	JL           stage0Done
 
-loop0:
+stage0:
 	VMOVUPD     (AX), Y1
 	VMOVUPD     32(AX), Y2
 	VMOVUPD     64(AX), Y3
@@ -838,13 +1102,13 @@ loop0:
 	ADDQ        $0x00000080, CX
 	SUBQ        $0x10, DX
 	CMPQ        DX, $0x10
-	JGE         loop0
+	JGE         stage0
 
-done0:
+stage0Done:
 	CMPQ DX, $0x04
-	JL   done1
+	JL   stage1Done
 
-loop1:
+stage1:
 	VMOVUPD     (AX), Y1
 	VMOVUPD     (CX), Y2
 	VFMADD231PD Y1, Y0, Y2
@@ -853,13 +1117,13 @@ loop1:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x04, DX
 	CMPQ        DX, $0x04
-	JGE         loop1
+	JGE         stage1
 
-done1:
+stage1Done:
 	CMPQ DX, $0x01
-	JL   done2
+	JL   stage2Done
 
-loop2:
+stage2:
 	VMOVSD      (AX), X1
 	VMOVSD      (CX), X2
 	VFMADD231PD X1, X0, X2
@@ -868,9 +1132,9 @@ loop2:
 	ADDQ        $0x00000008, CX
 	SUBQ        $0x01, DX
 	CMPQ        DX, $0x01
-	JGE         loop2
+	JGE         stage2
 
-done2:
+stage2Done:
 	VZEROUPPER
 	RET
 
@@ -882,9 +1146,9 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
 	MOVQ         y+0(FP), CX
 	MOVQ         n+24(FP), DX
 	CMPQ         DX, $0x10
-	JL           done0
+	JL           stage0Done
 
-loop0:
+stage0:
 	VMOVUPD (AX), Y1
 	VMOVUPD 32(AX), Y2
 	VMOVUPD 64(AX), Y3
@@ -901,13 +1165,13 @@ loop0:
 	ADDQ    $0x00000080, CX
 	SUBQ    $0x10, DX
 	CMPQ    DX, $0x10
-	JGE     loop0
+	JGE     stage0
 
-done0:
+stage0Done:
 	CMPQ DX, $0x04
-	JL   done1
+	JL   stage1Done
 
-loop1:
+stage1:
 	VMOVUPD (AX), Y1
 	VMULPD  Y0, Y1, Y1
 	VMOVUPD Y1, (CX)
@@ -915,13 +1179,13 @@ loop1:
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x04, DX
 	CMPQ    DX, $0x04
-	JGE     loop1
+	JGE     stage1
 
-done1:
+stage1Done:
 	CMPQ DX, $0x01
-	JL   done2
+	JL   stage2Done
 
-loop2:
+stage2:
 	VMOVSD (AX), X1
 	VMULPD X0, X1, X1
 	VMOVSD X1, (CX)
@@ -929,9 +1193,9 @@ loop2:
 	ADDQ   $0x00000008, CX
 	SUBQ   $0x01, DX
 	CMPQ   DX, $0x01
-	JGE    loop2
+	JGE    stage2
 
-done2:
+stage2Done:
 	VZEROUPPER
 	RET
 
@@ -943,9 +1207,9 @@ TEXT ·timesAVX2(SB), NOSPLIT, $0-32
 	MOVQ y+16(FP), DX
 	MOVQ n+24(FP), BX
 	CMPQ BX, $0x10
-	JL   done0
+	JL   stage0Done
 
-loop0:
+stage0:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VMOVUPD 64(CX), Y2
@@ -967,13 +1231,13 @@ loop0:
 	ADDQ    $0x00000080, DX
 	SUBQ    $0x10, BX
 	CMPQ    BX, $0x10
-	JGE     loop0
+	JGE     stage0
 
-done0:
+stage0Done:
 	CMPQ BX, $0x04
-	JL   done1
+	JL   stage1Done
 
-loop1:
+stage1:
 	VMOVUPD (CX), Y0
 	VMOVUPD (DX), Y1
 	VMULPD  Y1, Y0, Y0
@@ -983,13 +1247,13 @@ loop1:
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x04, BX
 	CMPQ    BX, $0x04
-	JGE     loop1
+	JGE     stage1
 
-done1:
+stage1Done:
 	CMPQ BX, $0x01
-	JL   done2
+	JL   stage2Done
 
-loop2:
+stage2:
 	VMOVSD (CX), X0
 	VMOVSD (DX), X1
 	VMULPD X1, X0, X0
@@ -999,9 +1263,9 @@ loop2:
 	ADDQ   $0x00000008, DX
 	SUBQ   $0x01, BX
 	CMPQ   BX, $0x01
-	JGE    loop2
+	JGE    stage2
 
-done2:
+stage2Done:
 	VZEROUPPER
 	RET
 
@@ -1014,9 +1278,9 @@ TEXT ·rotateAVX2(SB), NOSPLIT, $0-40
 	MOVQ         y+8(FP), CX
 	MOVQ         n+16(FP), DX
 	CMPQ         DX, $0x10
-	JL           done0
+	JL           stage0Done
 
-loop0:
+stage0:
 	VMOVUPD     (AX), Y2
 	VMOVUPD     32(AX), Y3
 	VMOVUPD     64(AX), Y4
@@ -1053,13 +1317,13 @@ loop0:
 	ADDQ        $0x00000080, CX
 	SUBQ        $0x10, DX
 	CMPQ        DX, $0x10
-	JGE         loop0
+	JGE         stage0
 
-done0:
+stage0Done:
 	CMPQ DX, $0x04
-	JL   done1
+	JL   stage1Done
 
-loop1:
+stage1:
 	VMOVUPD     (AX), Y2
 	VMOVUPD     (CX), Y3
 	VMULPD      Y1, Y2, Y4
@@ -1072,13 +1336,13 @@ loop1:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x04, DX
 	CMPQ        DX, $0x04
-	JGE         loop1
+	JGE         stage1
 
-done1:
+stage1Done:
 	CMPQ DX, $0x01
-	JL   done2
+	JL   stage2Done
 
-loop2:
+stage2:
 	VMOVSD      (AX), X2
 	VMOVSD      (CX), X3
 	VMULPD      X1, X2, X4
@@ -1091,9 +1355,9 @@ loop2:
 	ADDQ        $0x00000008, CX
 	SUBQ        $0x01, DX
 	CMPQ        DX, $0x01
-	JGE         loop2
+	JGE         stage2
 
-done2:
+stage2Done:
 	VZEROUPPER
 	RET
 
@@ -1555,9 +1819,9 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-32
 	MOVQ   y+8(FP), CX
 	MOVQ   n+16(FP), DX
 	CMPQ   DX, $0x20
-	JL     done0
+	JL     stage0Done
 
-loop0:
+stage0:
 	VMOVUPD     (CX), Z6
 	VMOVUPD     64(CX), Z7
 	VMOVUPD     128(CX), Z8
@@ -1574,13 +1838,13 @@ loop0:
 	ADDQ        $0x00000100, CX
 	SUBQ        $0x20, DX
 	CMPQ        DX, $0x20
-	JGE         loop0
+	JGE         stage0
 
-done0:
+stage0Done:
 	CMPQ DX, $0x04
-	JL   done1
+	JL   stage1Done
 
-loop1:
+stage1:
 	VMOVUPD     (CX), Y6
 	VMOVUPD     (AX), Y7
 	VFMADD231PD Y6, Y7, Y4
@@ -1588,13 +1852,13 @@ loop1:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x04, DX
 	CMPQ        DX, $0x04
-	JGE         loop1
+	JGE         stage1
 
-done1:
+stage1Done:
 	CMPQ DX, $0x01
-	JL   done2
+	JL   stage2Done
 
-loop2:
+stage2:
 	VMOVSD      (CX), X6
 	VMOVSD      (AX), X7
 	VFMADD231PD X6, X7, X5
@@ -1602,9 +1866,9 @@ loop2:
 	ADDQ        $0x00000008, CX
 	SUBQ        $0x01, DX
 	CMPQ        DX, $0x01
-	JGE         loop2
+	JGE         stage2
 
-done2:
+stage2Done:
 	VADDPD        Z1, Z0, Z0
 	VADDPD        Z3, Z2, Z2
 	VADDPD        Z2, Z0, Z0
@@ -1628,9 +1892,9 @@ TEXT ·axpyAVX512(SB), NOSPLIT, $0-32
 	MOVQ         y+16(FP), CX
 	MOVQ         n+24(FP), DX
 	CMPQ         DX, $0x20
-	JL           done0
+	JL           stage0Done
 
-loop0:
+stage0:
 	VMOVUPD     (AX), Z1
 	VMOVUPD     64(AX), Z2
 	VMOVUPD     128(AX), Z3
@@ -1651,13 +1915,13 @@ loop0:
 	ADDQ        $0x00000100, CX
 	SUBQ        $0x20, DX
 	CMPQ        DX, $0x20
-	JGE         loop0
+	JGE         stage0
 
-done0:
+stage0Done:
 	CMPQ DX, $0x04
-	JL   done1
+	JL   stage1Done
 
-loop1:
+stage1:
 	VMOVUPD     (AX), Y1
 	VMOVUPD     (CX), Y2
 	VFMADD231PD Y1, Y0, Y2
@@ -1666,13 +1930,13 @@ loop1:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x04, DX
 	CMPQ        DX, $0x04
-	JGE         loop1
+	JGE         stage1
 
-done1:
+stage1Done:
 	CMPQ DX, $0x01
-	JL   done2
+	JL   stage2Done
 
-loop2:
+stage2:
 	VMOVSD      (AX), X1
 	VMOVSD      (CX), X2
 	VFMADD231PD X1, X0, X2
@@ -1681,9 +1945,9 @@ loop2:
 	ADDQ        $0x00000008, CX
 	SUBQ        $0x01, DX
 	CMPQ        DX, $0x01
-	JGE         loop2
+	JGE         stage2
 
-done2:
+stage2Done:
 	VZEROUPPER
 	RET
 
@@ -1695,9 +1959,9 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-32
 	MOVQ         y+0(FP), CX
 	MOVQ         n+24(FP), DX
 	CMPQ         DX, $0x20
-	JL           done0
+	JL           stage0Done
 
-loop0:
+stage0:
 	VMOVUPD (AX), Z1
 	VMOVUPD 64(AX), Z2
 	VMOVUPD 128(AX), Z3
@@ -1714,13 +1978,13 @@ loop0:
 	ADDQ    $0x00000100, CX
 	SUBQ    $0x20, DX
 	CMPQ    DX, $0x20
-	JGE     loop0
+	JGE     stage0
 
-done0:
+stage0Done:
 	CMPQ DX, $0x04
-	JL   done1
+	JL   stage1Done
 
-loop1:
+stage1:
 	VMOVUPD (AX), Y1
 	VMULPD  Y0, Y1, Y1
 	VMOVUPD Y1, (CX)
@@ -1728,13 +1992,13 @@ loop1:
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x04, DX
 	CMPQ    DX, $0x04
-	JGE     loop1
+	JGE     stage1
 
-done1:
+stage1Done:
 	CMPQ DX, $0x01
-	JL   done2
+	JL   stage2Done
 
-loop2:
+stage2:
 	VMOVSD (AX), X1
 	VMULPD X0, X1, X1
 	VMOVSD X1, (CX)
@@ -1742,9 +2006,9 @@ loop2:
 	ADDQ   $0x00000008, CX
 	SUBQ   $0x01, DX
 	CMPQ   DX, $0x01
-	JGE    loop2
+	JGE    stage2
 
-done2:
+stage2Done:
 	VZEROUPPER
 	RET
 
@@ -1756,9 +2020,9 @@ TEXT ·timesAVX512(SB), NOSPLIT, $0-32
 	MOVQ y+16(FP), DX
 	MOVQ n+24(FP), BX
 	CMPQ BX, $0x20
-	JL   done0
+	JL   stage0Done
 
-loop0:
+stage0:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD 128(CX), Z2
@@ -1780,13 +2044,13 @@ loop0:
 	ADDQ    $0x00000100, DX
 	SUBQ    $0x20, BX
 	CMPQ    BX, $0x20
-	JGE     loop0
+	JGE     stage0
 
-done0:
+stage0Done:
 	CMPQ BX, $0x04
-	JL   done1
+	JL   stage1Done
 
-loop1:
+stage1:
 	VMOVUPD (CX), Y0
 	VMOVUPD (DX), Y1
 	VMULPD  Y1, Y0, Y0
@@ -1796,13 +2060,13 @@ loop1:
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x04, BX
 	CMPQ    BX, $0x04
-	JGE     loop1
+	JGE     stage1
 
-done1:
+stage1Done:
 	CMPQ BX, $0x01
-	JL   done2
+	JL   stage2Done
 
-loop2:
+stage2:
 	VMOVSD (CX), X0
 	VMOVSD (DX), X1
 	VMULPD X1, X0, X0
@@ -1812,9 +2076,9 @@ loop2:
 	ADDQ   $0x00000008, DX
 	SUBQ   $0x01, BX
 	CMPQ   BX, $0x01
-	JGE    loop2
+	JGE    stage2
 
-done2:
+stage2Done:
 	VZEROUPPER
 	RET
 
@@ -1827,9 +2091,9 @@ TEXT ·rotateAVX512(SB), NOSPLIT, $0-40
 	MOVQ         y+8(FP), CX
 	MOVQ         n+16(FP), DX
 	CMPQ         DX, $0x20
-	JL           done0
+	JL           stage0Done
 
-loop0:
+stage0:
 	VMOVUPD     (AX), Z2
 	VMOVUPD     64(AX), Z3
 	VMOVUPD     128(AX), Z4
@@ -1866,13 +2130,13 @@ loop0:
 	ADDQ        $0x00000100, CX
 	SUBQ        $0x20, DX
 	CMPQ        DX, $0x20
-	JGE         loop0
+	JGE         stage0
 
-done0:
+stage0Done:
 	CMPQ DX, $0x04
-	JL   done1
+	JL   stage1Done
 
-loop1:
+stage1:
 	VMOVUPD     (AX), Y2
 	VMOVUPD     (CX), Y3
 	VMULPD      Y1, Y2, Y4
@@ -1885,13 +2149,13 @@ loop1:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x04, DX
 	CMPQ        DX, $0x04
-	JGE         loop1
+	JGE         stage1
 
-done1:
+stage1Done:
 	CMPQ DX, $0x01
-	JL   done2
+	JL   stage2Done
 
-loop2:
+stage2:
 	VMOVSD      (AX), X2
 	VMOVSD      (CX), X3
 	VMULPD      X1, X2, X4
@@ -1904,9 +2168,9 @@ loop2:
 	ADDQ        $0x00000008, CX
 	SUBQ        $0x01, DX
 	CMPQ        DX, $0x01
-	JGE         loop2
+	JGE         stage2
 
-done2:
+stage2Done:
 	VZEROUPPER
 	RET
 

@@ -1,6 +1,10 @@
 package linalg
 
-import "math"
+import (
+	"context"
+	"math"
+	"slices"
+)
 
 // Without rotations, a QR sweep takes the form of Pal, Walker and Kahan. That works on the squares of the off-diagonal entries,
 // and on a long flat spectrum it rounds several times less. It reads the rows in order, and has a new row ready one step
@@ -18,25 +22,61 @@ const leastCosine = 1e-150
 // A relayRow is a diagonal entry, and the square of the entry above it. A square of 0 starts or ends a matrix.
 type relayRow struct{ diagonal, square float64 }
 
-// sweepWithoutRoots does one QR step for each of 1 or relayLength shifts, and loses the signs of e.
-// The room holds relayDelay more rows than d.
-func sweepWithoutRoots(d, e, shifts []float64, room []relayRow) {
+// rootFree is the QR iteration that finds only the eigenvalues. Its room holds relayDelay more rows than the matrix.
+type rootFree struct{ rows, room []relayRow }
+
+// diagonaliseWithoutRoots replaces the diagonal d by the eigenvalues, and leaves the off-diagonal e as it is.
+func diagonaliseWithoutRoots(ctx context.Context, d, e []float64) error {
+	rows := make([]relayRow, len(d))
+	rows[0].diagonal = d[0]
+	for i, v := range d[1:] {
+		rows[i+1] = relayRow{v, e[i] * e[i]}
+	}
+	return eigenvaluesOfRows(ctx, d, rows)
+}
+
+// eigenvaluesOfRows destroys the rows. It does not read the first one's square.
+func eigenvaluesOfRows(ctx context.Context, values []float64, rows []relayRow) error {
+	if last := len(rows) - 1; math.Abs(rows[last].diagonal) > math.Abs(rows[0].diagonal) { // a graded matrix loses least from its small end
+		slices.Reverse(rows)
+		for i := last; i > 0; i-- {
+			rows[i].square = rows[i-1].square
+		}
+	}
+	err := converge(ctx, rootFree{rows, make([]relayRow, len(rows)+relayDelay(relayLength))}, len(rows))
+	for i, row := range rows {
+		values[i] = row.diagonal
+	}
+	return err
+}
+
+func (r rootFree) blockStart(last int) (first int) {
+	for first = last; first > 0 && !negligible(r.rows[first].square, r.rows[first-1].diagonal, r.rows[first].diagonal); {
+		first--
+	}
+	return first
+}
+
+func (r rootFree) round(first, last int, mayOverlap bool) {
+	block := r.rows[first : last+1]
+	if !mayOverlap {
+		r.sweep(portable{}, block, []float64{wilkinsonShift(r.rows[last].square, r.rows[last-1].diagonal, r.rows[last].diagonal)})
+		return
+	}
+	shifts := make([]float64, relayLength)
+	_ = eigenvaluesOfRows(context.Background(), shifts, slices.Clone(block[len(block)-relayLength:])) // any shifts are valid
+	r.sweep(inner, block, shifts)
+}
+
+// sweep does one QR step on a block for each shift.
+func (r rootFree) sweep(set loops, block []relayRow, shifts []float64) {
 	delay := relayDelay(len(shifts))
-	rows := room[:len(d)+delay]
-	rows[0] = relayRow{diagonal: d[0]}
-	for i, v := range e {
-		rows[i+1] = relayRow{d[i+1], v * v}
-	}
-	clear(rows[len(d):])
-	if len(shifts) == relayLength {
-		inner.relay(rows, shifts)
-	} else {
-		portable{}.relay(rows, shifts)
-	}
-	d[0] = rows[delay].diagonal
-	for i, row := range rows[delay+1:] {
-		d[i+1], e[i] = row.diagonal, math.Sqrt(row.square)
-	}
+	rows := r.room[:len(block)+delay]
+	clear(rows[copy(rows, block):])
+	rows[0].square = 0
+	set.relay(rows, shifts)
+	copy(block, rows[delay:])
+	block[0].square = 0
 }
 
 func (portable) relay(rows []relayRow, shifts []float64) {

@@ -142,6 +142,18 @@ func (s isa) sum(vs []reg.VecVirtual, further ...reg.VecVirtual) reg.Register {
 	return v.AsX()
 }
 
+// whileWhole emits a loop that takes step from a count as long as it has that much left.
+func whileWhole(label string, count reg.Register, step int, body func()) {
+	CMPQ(count, U8(step))
+	JL(LabelRef(label + "Done"))
+	Label(label)
+	body()
+	SUBQ(U8(step), count)
+	CMPQ(count, U8(step))
+	JGE(LabelRef(label))
+	Label(label + "Done")
+}
+
 // repeat emits a loop that takes step from a positive count until it is used up.
 func repeat(label string, count reg.Register, step int, body func()) {
 	Label(label)

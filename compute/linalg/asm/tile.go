@@ -17,6 +17,9 @@ const strip = 32
 // A part of a strip skips cache lines, which the processor's own prefetching follows poorly.
 const rowsAhead = 8
 
+// termsAtOnce is how far a product's loop is unrolled. It gains 1% to 2%, as the end of a shorter loop is better predicted.
+const termsAtOnce = 4
+
 // tile emits C = αAB + βC for a strip of C. It takes six rows at a time, in parts of the given number of vectors,
 // and all of a part's product stays in registers. It counts its parameters rows, a and c on in place, for lack of registers.
 func (s isa) tile(vectors int) {
@@ -38,7 +41,7 @@ func (s isa) tile(vectors int) {
 	for i := range sums {
 		sums[i] = s.zeros(vectors)
 	}
-	repeat("product", word("depth"), 1, func() {
+	addTerm := func() {
 		row := s.load(b, vectors)
 		if s.lanes*vectors < strip {
 			PREFETCHT0(Mem{Base: b, Disp: 8 * strip * rowsAhead})
@@ -51,7 +54,14 @@ func (s isa) tile(vectors int) {
 		}
 		ADDQ(ldb, b)
 		ADDQ(colStep, offset)
+	}
+	depth := word("depth")
+	whileWhole("terms", depth, termsAtOnce, func() {
+		for range termsAtOnce {
+			addTerm()
+		}
 	})
+	whileWhole("term", depth, 1, addTerm)
 	s.storeTile(sums[:], left)
 	ADDQ(U32(8*s.lanes*vectors), left)
 	CMPQ(left, U32(8*strip))

@@ -26,16 +26,10 @@ func (s isa) stages() []stage { return []stage{{s, unroll}, {avx2, 1}, {single, 
 func (s isa) overVectors(body func(index int, t stage, x, y reg.Register), others ...reg.Register) {
 	x, y, n := word("x"), word("y"), word("n")
 	for i, t := range s.stages() {
-		loop, done, step := fmt.Sprint("loop", i), fmt.Sprint("done", i), U8(t.vectors*t.lanes)
-		CMPQ(n, step)
-		JL(LabelRef(done))
-		Label(loop)
-		body(i, t, x, y)
-		t.advance(t.vectors, append(others, x, y)...)
-		SUBQ(step, n)
-		CMPQ(n, step)
-		JGE(LabelRef(loop))
-		Label(done)
+		whileWhole(fmt.Sprint("stage", i), n, t.vectors*t.lanes, func() {
+			body(i, t, x, y)
+			t.advance(t.vectors, append(others, x, y)...)
+		})
 	}
 }
 
