@@ -21,6 +21,8 @@ type bandReduction struct {
 	v      Matrix  // of the next update
 	t      Matrix  // likewise
 	shares []share // one for each worker
+	// pending is false until the first panel is cleared.
+	pending bool
 }
 
 // A share is one worker's part of a pass, and of the sums that come from it.
@@ -83,6 +85,7 @@ func (r *bandReduction) clearPanel(top int, tau []float64) {
 	})
 	r.pass(shares, rest)
 	r.prepareUpdate(shares, rest)
+	r.pending = true
 }
 
 // factorPanel clears the panel that starts at row top, and sets V, T and the first Strip of tau.

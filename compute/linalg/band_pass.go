@@ -76,6 +76,9 @@ func (r *bandReduction) view(b passBlock) Matrix {
 
 // update applies the pending update to a block. Below the diagonal it copies whole squares from above.
 func (r *bandReduction) update(b passBlock) {
+	if !r.pending {
+		return
+	}
 	block := r.view(b)
 	for j := 0; j < block.Cols; j += Strip {
 		rows := min(block.Rows, b.left+j+Strip-b.top)
