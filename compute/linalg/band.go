@@ -8,42 +8,44 @@ import (
 // The first stage of the reduction to tridiagonal form leaves a band of Strip
 // entries on each side of the diagonal. For each panel of Strip rows it finds
 // reflectors Q = I − VTVᵀ that clear the panel beyond the band. The rest of the
-// matrix becomes QᵀAQ = A − VWᵀ − WVᵀ, with X = AVT and W = X − ½V(TᵀVᵀX).
+// matrix becomes QᵀAQ = A − VXᵀ − (X − VM)Vᵀ, with X = AVT and M = TᵀVᵀX.
 // All of that is matrix products. One pass over A applies one panel's update
 // and forms the next panel's AV, so A crosses the memory bus once a panel.
 
-// A bandReduction holds the factors, each with a row for every row of A.
+// A bandReduction holds the factors of two updates.
 type bandReduction struct {
 	a      Symmetric
-	padded int     // its order, rounded up to whole strips
-	vw     Matrix  // [V −W] of the pending update
-	strips Matrix  // [−W V]ᵀ, strip after strip
-	v      Matrix  // of the next update
-	t      Matrix  // likewise
+	padded int // its order, rounded up to whole strips
+
+	pending bool   // whether there is an update to apply
+	strips  Matrix // its [−X V]ᵀ, strip after strip
+	m       Matrix // its M
+
+	v, t   Matrix  // of the next update
 	shares []share // one for each worker
-	// pending is false until the first panel is cleared.
-	pending bool
 }
 
-// A share is one worker's part of a pass, and of the sums that come from it.
+// A share is one worker's part of a pass, and its room. What a core makes for itself it need not fetch from another's cache.
 type share struct {
 	run  []passTask
 	av   Matrix // its terms of AV, from the first row of its run on
-	gram Matrix // its terms of VᵀX
-	room Matrix // for passRows rows of AV
+	gram Matrix // its terms of a product of two strips, such as VᵀAV
+	// left is [V  VM − X] of the pending update, in the block row from leftTop on.
+	left    Matrix
+	leftTop int
 }
 
 // newBandReduction cuts the factors from one array, which is then large enough for huge pages.
 func newBandReduction(a Symmetric) *bandReduction {
 	padded, workers := RoundUp(a.Order), Workers(passFlops(a.Order))
-	room := aligned((5 + workers) * padded * Strip)
+	room := aligned((3 + workers) * padded * Strip)
 	cut := func(rows, cols int) (m Matrix) {
 		m, room = Matrix{rows, cols, cols, room[:rows*cols]}, room[rows*cols:]
 		return m
 	}
-	r := &bandReduction{a: a, padded: padded, vw: cut(padded, 2*Strip), strips: cut(2*padded, Strip), v: cut(padded, Strip), t: packed(Strip, Strip)}
+	r := &bandReduction{a: a, padded: padded, strips: cut(2*padded, Strip), v: cut(padded, Strip), t: packed(Strip, Strip), m: packed(Strip, Strip)}
 	for range workers {
-		r.shares = append(r.shares, share{av: cut(padded, Strip), gram: packed(Strip, Strip), room: packed(passRows, Strip)})
+		r.shares = append(r.shares, share{av: cut(padded, Strip), gram: packed(Strip, Strip), left: packed(passRows, 2*Strip)})
 	}
 	return r
 }
@@ -74,18 +76,17 @@ func (r *bandReduction) clearPanel(top int, tau []float64) {
 	n, rest := r.a.Order, top+Strip
 	panel := passBlock{top: top, bottom: min(rest, n), left: top, right: r.padded}
 	if rest >= n {
-		r.update(panel)
+		r.update(panel, &r.shares[0])
 		return
 	}
 	shares := r.shares[:min(len(r.shares), Workers(passFlops(n-rest)))]
 	r.dealBlocks(shares, rest)
 	r.updateDuring(shares, func() {
-		r.update(panel)
+		r.update(panel, &r.shares[0])
 		r.factorPanel(top, tau)
 	})
 	r.pass(shares, rest)
 	r.prepareUpdate(shares, rest)
-	r.pending = true
 }
 
 // factorPanel clears the panel that starts at row top, and sets V, T and the first Strip of tau.
@@ -155,44 +156,61 @@ func stripProduct(c Matrix, alpha float64, a operand, b Matrix, beta float64) {
 	}
 }
 
-// prepareUpdate turns V, T and the workers' shares of AV into the pending update. Each worker takes a run of the rows.
+// prepareUpdate turns V, T and the workers' shares of AV into the pending update. Each worker takes a run of the strips.
 func (r *bandReduction) prepareUpdate(shares []share, rest int) {
 	strips, workers := (r.padded-rest)/Strip, len(shares)
-	run := func(worker int) (top, bottom int) {
-		return rest + Strip*(strips*worker/workers), rest + Strip*(strips*(worker+1)/workers)
-	}
 	Parallel(workers, func(worker int) {
-		own := shares[worker]
+		own := &shares[worker]
 		clear(own.gram.Data)
-		for top, bottom := run(worker); top < bottom; top += passRows {
-			rows := min(passRows, bottom-top)
-			v, av, x := r.v.View(top, 0, rows, Strip), own.room.View(0, 0, rows, Strip), r.vw.View(top, Strip, rows, Strip)
-			clear(av.Data)
-			for _, s := range shares {
-				if len(s.run) > 0 && s.run[0].top < top+rows {
-					first := max(top, s.run[0].top)
-					Axpy(1, s.av.View(first, 0, top+rows-first, Strip).Data, av.from(first-top, 0))
-				}
-			}
-			stripProduct(x, 1, av.plain(), r.t, 0)
-			stripProduct(own.gram, 1, v.transposed(), x, 1)
+		for i := strips * worker / workers; i < strips*(worker+1)/workers; i++ {
+			r.prepareStrip(shares, rest+i*Strip, own)
 		}
 	})
 	for _, s := range shares[1:] {
 		Axpy(1, s.gram.Data, shares[0].gram.Data)
 	}
-	middle := shares[0].room.View(0, 0, Strip, Strip)
-	stripProduct(middle, 1, r.t.transposed(), shares[0].gram, 0)
-	Parallel(workers, func(worker int) {
-		for top, bottom := run(worker); top < bottom; top += passRows {
-			rows := min(passRows, bottom-top)
-			v, w := r.v.View(top, 0, rows, Strip), r.vw.View(top, Strip, rows, Strip)
-			stripProduct(w, 0.5, v.plain(), middle, -1)
-			r.vw.View(top, 0, rows, Strip).Copy(v)
-			for j := 0; j < rows; j += Strip {
-				w.transposed().from(0, j).copyTo(r.strips.View(2*(top+j), 0, Strip, Strip))
-				v.transposed().from(0, j).copyTo(r.strips.View(2*(top+j)+Strip, 0, Strip, Strip))
-			}
+	room := shares[0].left.View(0, 0, Strip, Strip)
+	stripProduct(room, 1, shares[0].gram.plain(), r.t, 0)
+	stripProduct(r.m, 1, r.t.transposed(), room, 0)
+	for i := range Strip {
+		for j := range i {
+			mean := (r.m.Row(i)[j] + r.m.Row(j)[i]) / 2
+			r.m.Row(i)[j], r.m.Row(j)[i] = mean, mean
 		}
-	})
+	}
+	for i := range r.shares {
+		r.shares[i].leftTop = -1
+	}
+	r.pending = true
+}
+
+// prepareStrip sets the strip of [−X V]ᵀ from row top on, and adds its term of VᵀAV to a worker's own.
+func (r *bandReduction) prepareStrip(shares []share, top int, own *share) {
+	v, av, turned := r.v.View(top, 0, Strip, Strip), Square(own.left.Data, Strip), Square(own.left.Data[Strip*Strip:], Strip)
+	clear(av.Data)
+	for _, s := range shares {
+		if len(s.run) > 0 && s.run[0].top <= top {
+			Axpy(1, s.av.View(top, 0, Strip, Strip).Data, av.Data)
+		}
+	}
+	av.transposed().copyTo(turned)
+	for i := 0; i < Strip; i += tileRows { // T is triangular
+		end := min(i+tileRows, Strip)
+		stripProduct(r.strips.View(2*top+i, 0, end-i, Strip), -1, r.t.transposed().from(i, 0), turned.View(0, 0, end, Strip), 0)
+	}
+	v.transposed().copyTo(r.strips.View(2*top+Strip, 0, Strip, Strip))
+	stripProduct(own.gram, 1, v.transposed(), av, 1)
+}
+
+// leftFactor returns [V  VM − X] of the pending update in a block's rows.
+func (r *bandReduction) leftFactor(b passBlock, own *share) Matrix {
+	if own.leftTop != b.top {
+		own.leftTop = b.top
+		for top := b.top; top < b.bottom; top += Strip {
+			r.strips.transposed().from(0, 2*top+Strip).copyTo(own.left.View(top-b.top, 0, Strip, Strip))
+			r.strips.transposed().from(0, 2*top).copyTo(own.left.View(top-b.top, Strip, Strip, Strip))
+		}
+		stripProduct(own.left.View(0, Strip, b.bottom-b.top, Strip), 1, own.left.plain(), r.m, 1)
+	}
+	return own.left
 }

@@ -75,14 +75,14 @@ func (r *bandReduction) view(b passBlock) Matrix {
 }
 
 // update applies the pending update to a block. Below the diagonal it copies whole squares from above.
-func (r *bandReduction) update(b passBlock) {
+func (r *bandReduction) update(b passBlock, own *share) {
 	if !r.pending {
 		return
 	}
-	block := r.view(b)
+	block, left := r.view(b), r.leftFactor(b, own)
 	for j := 0; j < block.Cols; j += Strip {
 		rows := min(block.Rows, b.left+j+Strip-b.top)
-		stripProduct(block.View(0, j, rows, Strip), 1, r.vw.plain().from(b.top, 0), r.strips.View(2*(b.left+j), 0, 2*Strip, Strip), 1)
+		stripProduct(block.View(0, j, rows, Strip), 1, left.plain(), r.strips.View(2*(b.left+j), 0, 2*Strip, Strip), 1)
 		if b.left == b.top && j < block.Rows {
 			block.View(j, 0, rows-j, j).CopyTransposed(block.View(0, j, j, rows-j))
 		}
@@ -90,12 +90,12 @@ func (r *bandReduction) update(b passBlock) {
 }
 
 // tryUpdate updates the block, unless another worker has begun to.
-func (r *bandReduction) tryUpdate(task *passTask) bool {
+func (r *bandReduction) tryUpdate(task *passTask, own *share) bool {
 	if task.claimed.Swap(true) {
 		return false
 	}
 	defer task.updated.Store(true)
-	r.update(task.passBlock)
+	r.update(task.passBlock, own)
 	return true
 }
 
@@ -108,7 +108,7 @@ func (r *bandReduction) updateDuring(shares []share, work func()) {
 			done.Store(true)
 		}
 		for i, run := 0, shares[worker].run; i < len(run) && !done.Load(); i++ {
-			r.tryUpdate(&run[i])
+			r.tryUpdate(&run[i], &shares[worker])
 		}
 	})
 }
@@ -124,7 +124,7 @@ func (r *bandReduction) pass(shares []share, rest int) {
 		}
 		for i := range run {
 			task := &run[i]
-			for r.tryUpdate(task); !task.updated.Load(); {
+			for r.tryUpdate(task, &shares[worker]); !task.updated.Load(); {
 				runtime.Gosched()
 			}
 			b := task.passBlock
@@ -135,7 +135,7 @@ func (r *bandReduction) pass(shares []share, rest int) {
 		}
 		neighbour := shares[(worker+1)%len(shares)].run
 		for i := len(neighbour) - 1; i >= 0; i-- {
-			if !r.tryUpdate(&neighbour[i]) {
+			if !r.tryUpdate(&neighbour[i], &shares[worker]) {
 				return
 			}
 		}
