@@ -28,8 +28,9 @@ type bandReduction struct {
 // A share is one worker's part of a pass, and its room. What a core makes for itself it need not fetch from another's cache.
 type share struct {
 	run  []passTask
-	av   Matrix // its terms of AV, from the first row of its run on
-	gram Matrix // its terms of a product of two strips, such as VᵀAV
+	av   Matrix    // its terms of AV, from the first row of its run on
+	gram Matrix    // its terms of VᵀAV
+	room [2]Matrix // two squares
 	// left is [V  VM − X] of the pending update, in the block row from leftTop on.
 	left    Matrix
 	leftTop int
@@ -43,9 +44,10 @@ func newBandReduction(a Symmetric) *bandReduction {
 		m, room = Matrix{rows, cols, cols, room[:rows*cols]}, room[rows*cols:]
 		return m
 	}
-	r := &bandReduction{a: a, padded: padded, strips: cut(2*padded, Strip), v: cut(padded, Strip), t: packed(Strip, Strip), m: packed(Strip, Strip)}
+	small := func() Matrix { return packed(Strip, Strip) }
+	r := &bandReduction{a: a, padded: padded, strips: cut(2*padded, Strip), v: cut(padded, Strip), t: small(), m: small()}
 	for range workers {
-		r.shares = append(r.shares, share{av: cut(padded, Strip), gram: packed(Strip, Strip), left: packed(passRows, 2*Strip)})
+		r.shares = append(r.shares, share{av: cut(padded, Strip), gram: small(), room: [2]Matrix{small(), small()}, left: packed(passRows, 2*Strip)})
 	}
 	return r
 }
@@ -106,14 +108,14 @@ func (r *bandReduction) factorPanel(top int, tau []float64) {
 		}
 	}
 	v := r.v.View(rest, 0, panel.Cols, Strip)
-	for j := 0; j < v.Rows; j += Strip {
+	for j := 0; j < v.Rows; j += Strip { // by squares, which stay in the first cache
 		panel.transposed().from(j, 0).copyTo(v.View(j, 0, Strip, Strip))
 	}
 	for i := range Strip {
 		clear(v.Row(i)[i+1:])
 		panel.Row(i)[i] = diagonal[i]
 	}
-	gram := r.shares[0].gram
+	gram := r.shares[0].room[0]
 	clear(gram.Data)
 	for i := 0; i < v.Rows; i += passRows {
 		rows := v.View(i, 0, min(passRows, v.Rows-i), Strip)
@@ -154,63 +156,4 @@ func stripProduct(c Matrix, alpha float64, a operand, b Matrix, beta float64) {
 	if c.Rows > 0 {
 		inner.tile(c.Rows, b.Rows, alpha, a, b.Data, b.Stride, beta, c.Data, c.Stride)
 	}
-}
-
-// prepareUpdate turns V, T and the workers' shares of AV into the pending update. Each worker takes a run of the strips.
-func (r *bandReduction) prepareUpdate(shares []share, rest int) {
-	strips, workers := (r.padded-rest)/Strip, len(shares)
-	Parallel(workers, func(worker int) {
-		own := &shares[worker]
-		clear(own.gram.Data)
-		for i := strips * worker / workers; i < strips*(worker+1)/workers; i++ {
-			r.prepareStrip(shares, rest+i*Strip, own)
-		}
-	})
-	for _, s := range shares[1:] {
-		Axpy(1, s.gram.Data, shares[0].gram.Data)
-	}
-	room := shares[0].left.View(0, 0, Strip, Strip)
-	stripProduct(room, 1, shares[0].gram.plain(), r.t, 0)
-	stripProduct(r.m, 1, r.t.transposed(), room, 0)
-	for i := range Strip {
-		for j := range i {
-			mean := (r.m.Row(i)[j] + r.m.Row(j)[i]) / 2
-			r.m.Row(i)[j], r.m.Row(j)[i] = mean, mean
-		}
-	}
-	for i := range r.shares {
-		r.shares[i].leftTop = -1
-	}
-	r.pending = true
-}
-
-// prepareStrip sets the strip of [−X V]ᵀ from row top on, and adds its term of VᵀAV to a worker's own.
-func (r *bandReduction) prepareStrip(shares []share, top int, own *share) {
-	v, av, turned := r.v.View(top, 0, Strip, Strip), Square(own.left.Data, Strip), Square(own.left.Data[Strip*Strip:], Strip)
-	clear(av.Data)
-	for _, s := range shares {
-		if len(s.run) > 0 && s.run[0].top <= top {
-			Axpy(1, s.av.View(top, 0, Strip, Strip).Data, av.Data)
-		}
-	}
-	av.transposed().copyTo(turned)
-	for i := 0; i < Strip; i += tileRows { // T is triangular
-		end := min(i+tileRows, Strip)
-		stripProduct(r.strips.View(2*top+i, 0, end-i, Strip), -1, r.t.transposed().from(i, 0), turned.View(0, 0, end, Strip), 0)
-	}
-	v.transposed().copyTo(r.strips.View(2*top+Strip, 0, Strip, Strip))
-	stripProduct(own.gram, 1, v.transposed(), av, 1)
-}
-
-// leftFactor returns [V  VM − X] of the pending update in a block's rows.
-func (r *bandReduction) leftFactor(b passBlock, own *share) Matrix {
-	if own.leftTop != b.top {
-		own.leftTop = b.top
-		for top := b.top; top < b.bottom; top += Strip {
-			r.strips.transposed().from(0, 2*top+Strip).copyTo(own.left.View(top-b.top, 0, Strip, Strip))
-			r.strips.transposed().from(0, 2*top).copyTo(own.left.View(top-b.top, Strip, Strip, Strip))
-		}
-		stripProduct(own.left.View(0, Strip, b.bottom-b.top, Strip), 1, own.left.plain(), r.m, 1)
-	}
-	return own.left
 }

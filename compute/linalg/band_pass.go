@@ -74,21 +74,6 @@ func (r *bandReduction) view(b passBlock) Matrix {
 	return r.a.View(b.top, b.left, b.bottom-b.top, b.right-b.left)
 }
 
-// update applies the pending update to a block. Below the diagonal it copies whole squares from above.
-func (r *bandReduction) update(b passBlock, own *share) {
-	if !r.pending {
-		return
-	}
-	block, left := r.view(b), r.leftFactor(b, own)
-	for j := 0; j < block.Cols; j += Strip {
-		rows := min(block.Rows, b.left+j+Strip-b.top)
-		stripProduct(block.View(0, j, rows, Strip), 1, left.plain(), r.strips.View(2*(b.left+j), 0, 2*Strip, Strip), 1)
-		if b.left == b.top && j < block.Rows {
-			block.View(j, 0, rows-j, j).CopyTransposed(block.View(0, j, j, rows-j))
-		}
-	}
-}
-
 // tryUpdate updates the block, unless another worker has begun to.
 func (r *bandReduction) tryUpdate(task *passTask, own *share) bool {
 	if task.claimed.Swap(true) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -59,7 +60,7 @@ func TestEigenvaluesAgreeWithGonum(t *testing.T) {
 }
 
 // The matrix min(i, j) has the eigenvalues 1/(4 sin²((2k − 1)π/(4n + 2))). This
-// order is large enough to use several cores and several blocks in a row.
+// order is large enough to use several blocks in a row, and so many cores that some are dealt no block.
 func TestEigenvaluesOfBrownianMatrix(t *testing.T) {
 	const n = 901
 	a, want := make([]float64, n*n), make([]float64, n)
@@ -69,11 +70,15 @@ func TestEigenvaluesOfBrownianMatrix(t *testing.T) {
 		}
 		want[i] = math.Pow(2*math.Sin(float64(2*i+1)*math.Pi/(4*n+2)), -2)
 	}
-	got, err := Eigenvalues(t.Context(), a, n)
-	if err != nil {
-		t.Fatal(err)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, cores := range []int{1, 2, 3, 16} {
+		runtime.GOMAXPROCS(cores)
+		got, err := Eigenvalues(t.Context(), a, n)
+		if err != nil {
+			t.Fatal(err)
+		}
+		assertClose(t, fmt.Sprint("eigenvalues on ", cores, " cores"), got, want, 4e-15*want[0])
 	}
-	assertClose(t, "eigenvalues", got, want, 4e-15*want[0])
 }
 
 func TestEigenvectorsRebuildTheMatrix(t *testing.T) {
