@@ -44,6 +44,7 @@ func mergeWide(terms []Gaussian, radius float64) []Gaussian {
 
 // gaussRule returns the Gauss rule of n nodes, in descending order, for a measure on more than n points of [0, 1].
 // Lanczos's method gives the matrix of the multiplication by x in the orthonormal polynomials, whose eigenvalues are the nodes.
+// linalg.DiscreteGaussRule will not do. It stops at a spread of 10⁻¹³ of the range, and so may drop a share of 10⁻²⁶.
 func gaussRule(points, weights []float64, n int) (nodes, masses []float64, err error) {
 	total := floats.Sum(weights)
 	next := make([]float64, len(points))
