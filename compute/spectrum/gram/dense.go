@@ -53,15 +53,7 @@ func (g *Matrix) weighted(ctx context.Context) (linalg.Symmetric, error) {
 	for i, p := range g.Distinct {
 		points[i], roots[i] = p.Row, math.Sqrt(g.Share(p))
 	}
-	k, err := g.submatrix(ctx, points)
-	if err != nil {
-		return k, err
-	}
-	return k, linalg.Blocks(ctx, k.Order, linalg.Strip, fillWorkers(k.Order), func(_, top, rows int) {
-		for i := top; i < top+rows; i++ {
-			linalg.Scale(roots[i], linalg.Times(k.Row(i), k.Row(i), roots[i:]))
-		}
-	})
+	return g.scaledSubmatrix(ctx, points, roots)
 }
 
 // forgiven is how negative, relative to the trace, an eigenvalue of an unverified

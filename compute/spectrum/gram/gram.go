@@ -159,20 +159,24 @@ func (g *Matrix) columns(cols []int) Block {
 // adding their product to a large matrix, and few enough to stay in the cache.
 const blockRows = 8 * linalg.Strip
 
-// fillWorkers is the number of cores that fill a matrix of order n. Later passes use as many, so that each finds its rows in its own cache.
-func fillWorkers(n int) int {
-	const flopsPerEntry = 1000 // some kernels take a microsecond
-	return linalg.Workers(flopsPerEntry * float64(n) * float64(n))
-}
-
 // submatrix returns K on the given points.
 func (g *Matrix) submatrix(ctx context.Context, points []int) (linalg.Symmetric, error) {
+	return g.scaledSubmatrix(ctx, points, nil)
+}
+
+// scaledSubmatrix multiplies each row and each column of that by its factor, if there are factors.
+func (g *Matrix) scaledSubmatrix(ctx context.Context, points []int, factors []float64) (linalg.Symmetric, error) {
 	n, block := len(points), g.columns(points)
 	k := linalg.NewSymmetric(n)
-	return k, linalg.Blocks(ctx, n, linalg.Strip, fillWorkers(n), func(_, top, rows int) {
+	const flopsPerEntry = 1000 // some kernels take a microsecond
+	workers := linalg.Workers(flopsPerEntry * float64(n) * float64(n))
+	return k, linalg.Blocks(ctx, n, linalg.Strip, workers, func(_, top, rows int) {
 		block(k.View(top, top, rows, linalg.RoundUp(n)-top), points[top:top+rows], top)
-		for i := range rows {
-			clear(k.View(top+i, n, 1, linalg.RoundUp(n)-n).Data)
+		for i := top; i < top+rows; i++ {
+			clear(k.View(i, n, 1, linalg.RoundUp(n)-n).Data)
+			if factors != nil {
+				linalg.Scale(factors[i], linalg.Times(k.Row(i), k.Row(i), factors[i:]))
+			}
 		}
 	})
 }
