@@ -8,7 +8,7 @@ import (
 // The first stage of the reduction to tridiagonal form leaves a band of Strip
 // entries on each side of the diagonal. For each panel of Strip rows it finds
 // reflectors Q = I − VTVᵀ that clear the panel beyond the band. The rest of the
-// matrix becomes QᵀAQ = A − VXᵀ − (X − VM)Vᵀ, with X = AVT and M = TᵀVᵀX.
+// matrix becomes QᵀAQ = A − VXᵀ − (X − VM)Vᵀ, with X = AVT and M = XᵀVT.
 // All of that is matrix products. One pass over A applies one panel's update
 // and forms the next panel's AV, so A crosses the memory bus once a panel.
 
@@ -29,7 +29,7 @@ type bandReduction struct {
 type share struct {
 	run  []passTask
 	av   Matrix    // its terms of AV, from the first row of its run on
-	gram Matrix    // its terms of VᵀAV
+	gram Matrix    // its terms of XᵀV
 	room [2]Matrix // two squares
 	// left is [V  VM − X] of the pending update, in the block row from leftTop on.
 	left    Matrix

@@ -13,9 +13,7 @@ func (r *bandReduction) prepareUpdate(shares []share, rest int) {
 	for _, s := range shares[1:] {
 		Axpy(1, s.gram.Data, shares[0].gram.Data)
 	}
-	room := shares[0].room[0]
-	stripProduct(room, 1, shares[0].gram.plain(), r.t, 0)
-	stripProduct(r.m, 1, r.t.transposed(), room, 0)
+	stripProduct(r.m, 1, shares[0].gram.plain(), r.t, 0)
 	for i := range Strip { // M is symmetric but for its rounding
 		for j := range i {
 			mean := (r.m.Row(i)[j] + r.m.Row(j)[i]) / 2
@@ -28,7 +26,7 @@ func (r *bandReduction) prepareUpdate(shares []share, rest int) {
 	r.pending = true
 }
 
-// prepareStrip sets the strip of [−X V]ᵀ from row top on, and adds its term of VᵀAV to a worker's own.
+// prepareStrip sets the strip of [−X V]ᵀ from row top on, and adds its term of XᵀV to a worker's own.
 func (r *bandReduction) prepareStrip(shares []share, top int, own *share) {
 	v, av, turned := r.v.View(top, 0, Strip, Strip), own.room[0], own.room[1]
 	clear(av.Data)
@@ -43,7 +41,8 @@ func (r *bandReduction) prepareStrip(shares []share, top int, own *share) {
 		stripProduct(r.strips.View(2*top+i, 0, end-i, Strip), -1, r.t.transposed().from(i, 0), turned.View(0, 0, end, Strip), 0)
 	}
 	v.transposed().copyTo(r.strips.View(2*top+Strip, 0, Strip, Strip))
-	stripProduct(own.gram, 1, v.transposed(), av, 1)
+	// Taken from X as it was rounded, M cancels more of that rounding.
+	stripProduct(own.gram, -1, r.strips.plain().from(2*top, 0), v, 1)
 }
 
 // leftFactor returns [V  VM − X] of the pending update in a block's rows.

@@ -95,11 +95,11 @@ func (portable) transpose(dst []float64, ldd int, src []float64, lds, cols int) 
 }
 
 func (portable) dot(x, y []float64) float64 {
-	var sum float64
+	var sums [lineValues]float64 // like the lanes of a vector, they keep each sum short
 	for i, v := range x {
-		sum += v * y[i]
+		sums[uint(i)%lineValues] += v * y[i]
 	}
-	return sum
+	return floats.Sum(sums[:])
 }
 
 func (portable) axpy(alpha float64, x, y []float64) {

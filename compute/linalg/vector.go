@@ -11,6 +11,12 @@ func Dot(x, y []float64) float64 {
 	if len(x) == 0 {
 		return 0
 	}
+	// The roundings of equal terms do not cancel, so the error of a sum can grow with its length. That of sums of halves does not.
+	const longestSum = 32 * Strip
+	if len(x) > longestSum {
+		half := wholeStrips(len(x) / 2)
+		return Dot(x[:half], y) + Dot(x[half:], y[half:])
+	}
 	return inner.dot(x, y[:len(x)])
 }
 
