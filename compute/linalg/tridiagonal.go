@@ -7,12 +7,6 @@ import (
 	"github.com/entroscope/entroscope/compute/numeric"
 )
 
-// ReductionError bounds the error in each of a matrix's eigenvalues or singular values, descending, that were found through
-// Householder's reduction. It is a few roundings of the largest, and grows more slowly than √n.
-func ReductionError(values []float64) float64 {
-	return (4 + math.Sqrt(float64(len(values)))) * numeric.Epsilon * values[0]
-}
-
 // A qrIteration is a tridiagonal matrix on its way to diagonal form. An unreduced block has the rows from first to last.
 type qrIteration interface {
 	// blockStart is the first row of the unreduced block that ends at last.

@@ -138,6 +138,21 @@ func TestRoundingInAGramMatrixWidensTheBracket(t *testing.T) {
 	}
 }
 
+// The roundings of equal entries add up. With ones on the diagonal and a elsewhere, K/n has the eigenvalues a + (1 − a)/n, and (1 − a)/n.
+func TestEqualCorrelationsAreEnclosed(t *testing.T) {
+	for n := 60; n < 300; n += 3 {
+		for _, a := range []float64{0.5, 0.7, 1} {
+			data := datasetOf(table.Gram, n, slices.Repeat([]float64{a}, n*n)...)
+			for i := range n {
+				data.Values[i*n+i] = 1
+			}
+			want := slices.Repeat([]float64{(1 - a) / float64(n)}, n)
+			want[0] += a
+			wantEigenvalues(t, solveGram(t, kernelOnData(t, "gram", data).Gram(), wholeSpectrum), 5e-14, want...)
+		}
+	}
+}
+
 func TestBadDataIsRefused(t *testing.T) {
 	many := cloudOf(1, gram.MaxDense+1, 1, (*rand.Rand).NormFloat64)
 	for _, c := range []struct {

@@ -44,7 +44,7 @@ func (g scaledFactor) doubtsOf(values, diagonal []float64) (doubts []float64, ok
 	if !g.clustered {
 		return make([]float64, len(values)), g.kept(values, diagonal)
 	}
-	noise := linalg.ReductionError(values)
+	noise := linalg.SingularValueError(values)
 	doubts = numeric.Mapped(values, func(value float64) float64 { return noise / value })
 	mostDoubt := 1e-6 // which no table shows
 	if len(values) > slowJacobi {

@@ -66,7 +66,7 @@ type Head struct {
 }
 
 const (
-	// rounding is the noise in a Ritz value, relative to the largest. The most seen is a fifth of it.
+	// rounding is the noise in a Ritz value, relative to the Euclidean norm of them all, which a flat spectrum raises above the largest.
 	rounding = 4e-15
 	// settled is the largest relative change between projections that counts as convergence.
 	settled = 3e-3
@@ -116,7 +116,7 @@ func checkSign(coarse, fine *Ritz) error {
 // compare returns the head on which two projections agree.
 func compare(coarse, fine *Ritz, irregular bool) *Head {
 	mu, h := fine.Values, &Head{ritz: fine}
-	rounded := rounding*max(mu[0], 0) + fine.Rounding
+	rounded := rounding*floats.Norm(mu, 2) + fine.Rounding
 	noise := max(rounded+fine.QuadratureError, -safety*slices.Min(mu))
 	excess, squareExcess := fine.missing(noise)
 	change := func(i int) float64 { return math.Abs(mu[i]-coarse.Values[i]) - noise }

@@ -79,7 +79,7 @@ func (p Radial) survey(ctx context.Context) (*Moments, error) {
 		if err != nil {
 			return nil, err
 		}
-		noise := errorBound + rounding*math.Abs(values[0])
+		noise := errorBound + rounding*floats.Norm(values, 2)
 		for _, v := range values {
 			if v > noise {
 				result.Lower = append(result.Lower, Repeated{v - noise, c.copies})

@@ -30,7 +30,7 @@ func (g *Matrix) dense(ctx context.Context, need spectrum.Need) (*spectrum.Spect
 	if err != nil {
 		return nil, err
 	}
-	noise, err := g.denseNoise(values)
+	noise, err := g.denseNoise(values, linalg.EigenvalueError)
 	if err != nil {
 		return nil, err
 	}
@@ -64,9 +64,9 @@ const forgiven = 1e-10
 // entries' errors cost at most Rounding·trace + Precision, and the solver adds its own.
 // A negative eigenvalue beyond that shows that the entries are worse than stated,
 // and widens the noise to match.
-func (g *Matrix) denseNoise(values []float64) (float64, error) {
+func (g *Matrix) denseNoise(values []float64, solverError func([]float64) float64) (float64, error) {
 	trace := g.trace()
-	noise := g.Rounding*trace + g.Precision + linalg.ReductionError(values)
+	noise := g.Rounding*trace + g.Precision + solverError(values)
 	least, tolerance := values[len(values)-1], noise+forgiven*trace
 	if g.Unverified && least < -tolerance {
 		scale := float64(g.Size) * g.unit()

@@ -137,7 +137,7 @@ func (g *Matrix) modeSums(ctx context.Context) (*modeSums, error) {
 	if err != nil {
 		return nil, err
 	}
-	noise, err := g.denseNoise(values)
+	noise, err := g.denseNoise(values, linalg.EigenvectorError)
 	if err != nil {
 		return nil, err
 	}

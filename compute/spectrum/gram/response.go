@@ -24,7 +24,7 @@ func (g *Matrix) Resolvent(ctx context.Context, y []float64, progress func(float
 		return nil, 0, err
 	}
 	n := float64(g.Size)
-	noise, err = g.denseNoise(floats.ScaleTo(make([]float64, g.Size), 1/n, r.Values))
+	noise, err = g.denseNoise(floats.ScaleTo(make([]float64, g.Size), 1/n, r.Values), linalg.EigenvalueError)
 	return r, n * noise, err
 }
 
