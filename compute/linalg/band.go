@@ -87,7 +87,7 @@ func (r *bandReduction) clearPanel(top int, tau []float64) {
 		r.update(panel, &r.shares[0])
 		r.factorPanel(top, tau)
 	})
-	r.pass(shares, rest)
+	r.pass(shares)
 	r.prepareUpdate(shares, rest)
 }
 

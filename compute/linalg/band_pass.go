@@ -98,9 +98,9 @@ func (r *bandReduction) updateDuring(shares []share, work func()) {
 	})
 }
 
-// pass finishes the update of A from row and column rest on, and leaves AV in the workers' shares.
+// pass finishes the update of the blocks in the workers' runs, and leaves AV in their shares.
 // A worker that ends early updates blocks for its neighbour, from the last on.
-func (r *bandReduction) pass(shares []share, rest int) {
+func (r *bandReduction) pass(shares []share) {
 	rowsOf := func(m Matrix, from, to int) Matrix { return m.View(from, 0, to-from, Strip) }
 	Parallel(len(shares), func(worker int) {
 		run, sum := shares[worker].run, shares[worker].av
