@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -74,6 +75,21 @@ func TestLowRankWidensForEntriesWorseThanStated(t *testing.T) {
 	noisy.Columns = kernel.EntryColumns(func(i, j int) float64 { return k.Model.Eval(x.Row(i), x.Row(j)) + 1e-12*math.Sin(float64(i*j)) }, 1)
 	s := solveGram(t, noisy, spectrum.Need{LogAxis: -20})
 	spectrumtest.CheckAgree(t, s, solveGram(t, k.Gram(), wholeSpectrum), -20)
+}
+
+// Two tight clusters make FᵀF a long sum of equal terms, whose roundings add up. The eigenvalues are (1 ± K₁₂)/2.
+func TestLowRankSurvivesLongSumsOfEqualTerms(t *testing.T) {
+	const n = 1 << 20
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // one core makes the sums longest
+	clusters := datasetOf(table.Points, 2, make([]float64, 2*n)...)
+	for i := range n {
+		clusters.Values[2*i], clusters.Values[2*i+1] = float64(2*i/n), 1e-10*float64(i)/n
+	}
+	for _, length := range []float64{1.2, 2.2} {
+		k := kernelOnData(t, fmt.Sprintf("gaussian:on=data,length=%g", length), clusters)
+		between := math.Exp(-1 / (2 * length * length))
+		wantEigenvalues(t, solveGram(t, k.Gram(), spectrum.Need{LogAxis: math.Inf(1), Index: 2}), 3e-12, (1+between)/2, (1-between)/2)
+	}
 }
 
 func TestIndexPastTheRankStillResolvesTheRest(t *testing.T) {

@@ -86,8 +86,10 @@ func (r *refinement) withEstimate(ctx context.Context, s *spectrum.Spectrum) (*s
 	return &estimated, err
 }
 
-// margin bounds the ordinary rounding in an eigenvalue of FᵀF/n.
-func (r *refinement) margin() float64 { return r.relative*r.g.trace() + r.g.Precision }
+// margin bounds the ordinary rounding in an eigenvalue of FᵀF/n: that of the entries of F, and that of the sums over its rows.
+func (r *refinement) margin() float64 {
+	return (r.relative+r.sumRounding())*r.g.trace() + r.g.Precision
+}
 
 // noiseFloor is the excess that the margins and the shift alone may cause.
 func (r *refinement) noiseFloor() float64 { return 2 * float64(r.rank()) * r.margin() }

@@ -94,13 +94,14 @@ func (m *moments) update(ctx context.Context, head int, progress func(float64)) 
 	return err
 }
 
-// discount is the part of each diagonal entry that covers the rounding in ZᵀZ. An
-// entry is summed within blocks and then over them, so its error is at most
-// γ‖zᵢ‖‖zⱼ‖, and by Cauchy–Schwarz the matrix of errors is below γk·diag(‖zᵢ‖²).
-func (l *landmarks) discount() float64 {
-	gamma := (blockRows + float64(l.g.Size)/blockRows) * numeric.Epsilon / 2
-	return gamma * float64(l.rank())
+// sumRounding is the γ for which an entry of ZᵀZ errs by at most γ‖zᵢ‖‖zⱼ‖. It is summed within blocks, and then over them.
+func (l *landmarks) sumRounding() float64 {
+	return (blockRows + float64(l.g.Size)/blockRows) * numeric.Roundoff
 }
+
+// discount is the part of each diagonal entry that covers the rounding in ZᵀZ.
+// By Cauchy–Schwarz the matrix of errors is below γk·diag(‖zᵢ‖²).
+func (l *landmarks) discount() float64 { return l.sumRounding() * float64(l.rank()) }
 
 // solved returns FᵀF, after the given part is taken off the diagonal of Z₂ᵀZ₂.
 func (m *moments) solved(ctx context.Context, discount float64) (linalg.Matrix, error) {
