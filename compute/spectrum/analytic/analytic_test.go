@@ -130,6 +130,17 @@ func TestPolynomialBoundsHoldTheSolution(t *testing.T) {
 	}
 }
 
+// Under x·y the functions v·x, with v orthogonal to the diagonal of the cube, have the variance of a coordinate as their eigenvalue.
+func TestPolynomialBoundsThatMeetStillEnclose(t *testing.T) {
+	want := -math.Log(12) / 2
+	for lo := 100.0; lo < 1e4; lo += 700 {
+		s := Polynomial{Lo: lo, Hi: lo + 1, Degree: 1, Dim: 900}.provedBounds()
+		if lower, upper := s.Lower.LogAxis(2), s.Upper.LogAxis(2); !(lower < want && want < upper && upper-lower < 1e-10) {
+			t.Errorf("from %v: ln a₂ is %v, but its bracket is [%v, %v]", lo, want, lower, upper)
+		}
+	}
+}
+
 func TestRandomPolynomialBounds(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	for range 60 {

@@ -58,7 +58,9 @@ func (p Polynomial) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Sp
 		blocks = append(blocks, b.halves()...)
 	}
 	var bars []spectrum.Bar
+	obstacle := "too many to solve for"
 	if ok {
+		obstacle = "too many to solve for in the high precision that this cube needs"
 		found := make([][]spectrum.Bar, len(blocks))
 		err := linalg.Each(len(blocks), func(i int) (err error) {
 			const matrices = 6 // the block, its factors, and the work of finding their singular values
@@ -74,7 +76,7 @@ func (p Polynomial) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Sp
 		}
 	}
 	if !ok {
-		reason := "the kernel has " + figure.Format(p.Rank(), 6) + " monomials, too many to solve for, and a lower degree or d would have fewer"
+		reason := "the kernel has " + figure.Format(p.Rank(), 6) + " monomials, " + obstacle + ", and a lower degree or d would have fewer"
 		return p.provedBounds().Warned(need, reason), nil
 	}
 	s := spectrum.Enclose(bars, spectrum.Tails{}, graded.Numerical)
@@ -193,11 +195,15 @@ func (b *monomialBlock) solve(ctx context.Context) ([]spectrum.Bar, error) {
 	logAxes, doubts, err := g.logValuesWithDoubts(ctx)
 	bars := make([]spectrum.Bar, len(logAxes))
 	for i, logAxis := range logAxes {
-		// A logarithm in the thousands has lost digits of its own.
-		width := max(relative, roundingError/2) + doubts[i] + 1e-15*math.Abs(logAxis)
+		width := logError(logAxis, relative) + doubts[i]
 		bars[i] = spectrum.Bar{Lower: logAxis - width, Estimate: logAxis, Upper: logAxis + width, Mult: b.mult}
 	}
 	return bars, err
+}
+
+// logError bounds the error in the logarithm of an axis that has the given relative error, or at least that of rounding.
+func logError(logAxis, relative float64) float64 {
+	return max(relative, roundingError/2) + 1e-15*math.Abs(logAxis) // a logarithm in the thousands has lost digits of its own
 }
 
 // blockModes returns the eigenfunctions on an interval, or none if they cannot be found.

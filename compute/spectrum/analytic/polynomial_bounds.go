@@ -15,18 +15,18 @@ import (
 // pivots. Cauchy's interlacing theorem compares the axes with the pivots of one degree, and
 // the product of the m largest axes is at least that of any m pivots.
 func (p Polynomial) provedBounds() *spectrum.Spectrum {
-	lower, upper := []*spectrum.Steps{}, []*spectrum.Steps{spectrum.NewSteps(p.ceilings(), nil, graded.Proved)}
+	lower, upper := []*spectrum.Steps{}, []*spectrum.Steps{spectrum.NewSteps(roundedOut(p.ceilings(), up), nil, graded.Proved)}
 	var pivots []spectrum.Level
 	least, most := p.pivotProducts(math.Min), p.pivotProducts(math.Max)
 	for degree := range p.Degree + 1 {
 		if p.monomialsUpTo(degree) > 0 {
-			levels := p.pivotLevels(degree, least)
+			levels := roundedOut(p.pivotLevels(degree, least), down)
 			lower, pivots = append(lower, spectrum.NewSteps(levels, nil, graded.Proved)), append(pivots, levels...)
 		}
 	}
 	// The lower degrees are skipped whether or not the kernel has their monomials.
 	skipped := spectrum.Level{LogAxis: upper[0].LogAxis(1), Mult: numeric.Monomials(float64(p.Dim), p.Degree-1)}
-	upper = append(upper, spectrum.NewSteps(append(p.pivotLevels(p.Degree, most), skipped), nil, graded.Proved))
+	upper = append(upper, spectrum.NewSteps(append(roundedOut(p.pivotLevels(p.Degree, most), up), skipped), nil, graded.Proved))
 	var ends []float64
 	for _, s := range slices.Concat(lower, upper) {
 		for _, end := range s.Ends() {
@@ -49,6 +49,17 @@ func (p Polynomial) provedBounds() *spectrum.Spectrum {
 	s := spectrum.Enclose(bars, spectrum.Tails{}, graded.Proved)
 	s.Lower = moreVolume{s.Lower, spectrum.NewSteps(pivots, nil, graded.Proved)}
 	return s
+}
+
+// The directions in which a bound is rounded.
+const down, up = -1, 1
+
+// roundedOut moves levels past their rounding, in place. A bound can equal an axis, as at degree 1.
+func roundedOut(levels []spectrum.Level, direction float64) []spectrum.Level {
+	for i := range levels {
+		levels[i].LogAxis += direction * logError(levels[i].LogAxis, 0)
+	}
+	return levels
 }
 
 // moreVolume is a lower staircase with a second lower bound on V.
