@@ -19,16 +19,17 @@ func EigenvalueError(values []float64) float64 {
 }
 
 // EigenvectorError bounds the norm of the difference between a matrix and the one that has the values and vectors that
-// Eigenvectors found. Its reduction has sums of length n, and the most seen is n/4 units.
+// Eigenvectors found. Its reduction has sums of length n, and the most seen is 0.41n units, or 11 at small orders.
 func EigenvectorError(values []float64) float64 {
-	return (8 + float64(len(values))) * roundingUnit(values)
+	return (16 + float64(len(values))) * roundingUnit(values)
 }
 
 // roundingUnit is one rounding of the Frobenius norm of a matrix with the given eigenvalues.
 func roundingUnit(values []float64) float64 { return numeric.Epsilon * floats.Norm(values, 2) }
 
-// SingularValueError bounds the error in each of the values that SingularValues found, if the matrix has no pattern of equal entries.
-// It is a few roundings of the largest, and grows more slowly than √n.
+// SingularValueError bounds the error in each of the values that SingularValues found.
+// Its reduction has sums of length n too, and the most seen is n/9 roundings of the largest.
 func SingularValueError(values []float64) float64 {
-	return (4 + math.Sqrt(float64(len(values)))) * numeric.Epsilon * values[0]
+	n := float64(len(values))
+	return (4 + math.Sqrt(n) + n/4) * numeric.Epsilon * values[0]
 }
