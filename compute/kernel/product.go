@@ -115,6 +115,9 @@ func productOfFunctions(parts []Part, axes []int) Function {
 			}
 			return value
 		}
+		if oneOnEachAxis(parts, axes) {
+			product.ByAxes = productByAxes(evals)
+		}
 	}
 	if radials := fromEach(factors, radialOf); radials != nil {
 		product.Radial = func(r float64) float64 {
@@ -128,6 +131,11 @@ func productOfFunctions(parts []Part, axes []int) Function {
 	product.Ripple, product.Holder = shortestRipple(parts), holderOfProduct(parts, product.LogD)
 	product.LogModulus, product.LogBend = differencesOfProduct(parts, product)
 	return product
+}
+
+// oneOnEachAxis reports whether the i-th part sees the i-th axis alone.
+func oneOnEachAxis(parts []Part, axes []int) bool {
+	return slices.EqualFunc(parts, axes, func(p Part, axis int) bool { return slices.Equal(p.Axes, []int{axis}) })
 }
 
 // differencesOfProduct bounds the modulus and the bend of a product by those of its factors, each in units of its own D.

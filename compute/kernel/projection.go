@@ -84,6 +84,9 @@ func (f Function) inUnitsOfD() Function {
 	if radial != nil {
 		f.Radial = func(r float64) float64 { return scale * radial(r) }
 	}
+	if b := f.ByAxes; b != nil {
+		f.ByAxes = &ByAxes{b.Width, b.Along, func(values [][]float64) float64 { return scale * b.Join(values) }}
+	}
 	return f
 }
 

@@ -94,18 +94,25 @@ func (f Function) stretched(box domain.Box, width float64) Function {
 		Stationary: f.Stationary, Extends: f.Extends, Analytic: f.Analytic, Increments: f.Increments, Unimodular: f.Unimodular,
 		Ripple: f.Ripple / scale, LogModulus: shifted(f.LogModulus, math.Log(scale)), LogBend: shifted(f.LogBend, math.Log(scale)),
 	}
-	if f.Eval != nil {
+	onBox := func(x, y []float64) ([]float64, []float64) {
 		d := box.Dim()
-		g.Eval = func(x, y []float64) float64 {
-			both := make([]float64, 2*d)
-			for i, side := range box.Sides {
-				both[i], both[d+i] = scales[i]*x[i], scales[i]*y[i]
-				if !f.Stationary { // else the points stay near 0, where they are finest
-					both[i], both[d+i] = min(side.Hi, side.Lo+both[i]), min(side.Hi, side.Lo+both[d+i])
-				}
+		both := make([]float64, 2*d)
+		for i, side := range box.Sides {
+			both[i], both[d+i] = scales[i]*x[i], scales[i]*y[i]
+			if !f.Stationary { // else the points stay near 0, where they are finest
+				both[i], both[d+i] = min(side.Hi, side.Lo+both[i]), min(side.Hi, side.Lo+both[d+i])
 			}
-			return f.Eval(both[:d], both[d:])
 		}
+		return both[:d], both[d:]
+	}
+	if f.Eval != nil {
+		g.Eval = func(x, y []float64) float64 { return f.Eval(onBox(x, y)) }
+	}
+	if b := f.ByAxes; b != nil {
+		g.ByAxes = &ByAxes{Width: b.Width, Join: b.Join, Along: func(dst []float64, axis int, x, y []float64) {
+			x, y = onBox(x, y)
+			b.Along(dst, axis, x, y)
+		}}
 	}
 	if f.Radial != nil && slices.Min(scales) == scale {
 		g.Radial = func(r float64) float64 { return f.Radial(scale * r) }

@@ -18,7 +18,9 @@ func TestRowsOfValuesAreTheSingleValues(t *testing.T) {
 		"matern:nu=0.8,d=3,on=ball", "laplace:d=2,on=sphere", "wendland:d=2,length=0.7", "periodic:d=2", "fbm:d=2", "ntk:d=3",
 		"formula:d=2,k=exp(-r^1.5)", "combined:d=2,k=3*gaussian(length=0.5)+1e-3*matern(nu=1.5,length=1/2)+laplace",
 		"combined:d=2,k=2*gaussian", "combined:d=2,k=gaussian*matern(nu=1.5)+laplace", "combined:d=3,k=gaussian(axes=1)+laplace",
-		"combined:d=2,k=gaussian+constant", "combined:d=3,k=additive(laplace)",
+		"combined:d=2,k=gaussian+constant", "combined:d=3,k=additive(laplace)", "sobolev:s=1.3,d=2,lo=0/0,hi=1/3", "sinc:c=3/8,d=2,on=normal",
+		"periodic:d=3,length=0.5/1/2,period=0.7", "bridge:d=2,lo=0/1,hi=1/5", "combined:d=2,k=3*periodic(axes=2)*sinc(axes=1)",
+		"combined:d=2,k=sinc(axes=1)*periodic(axes=2)", "combined:d=2,k=periodic*sinc", "combined:d=2,k=2*periodic+sinc",
 	} {
 		k, err := Parse(spec)
 		if err == nil {
@@ -29,13 +31,43 @@ func TestRowsOfValuesAreTheSingleValues(t *testing.T) {
 		}
 		source, _ := learning.SourceOf(k)
 		drawn := kernel.MatrixOf(learning.Points(source, 1100, rand.New(rand.NewPCG(1, 1)))) // more than one span, and no whole strips
-		points, row := numeric.Tabulate(drawn.Rows, drawn.Row), make([]float64, drawn.Rows)
-		k.Model.Against(points)()(row, points[7])
+		points := numeric.Tabulate(drawn.Rows, drawn.Row)
+		for j := 0; k.On() == kernel.OnCube && j < len(points)/2; j++ { // as on a grid, points share coordinates
+			points[j][j%2] = points[j%10][j%2]
+		}
+		checkRows(t, spec, &k.Model.Function, points)
+	}
+}
+
+func checkRows(t *testing.T, spec string, f *kernel.Function, points [][]float64) {
+	t.Helper()
+	fill, row := f.Against(points)(), make([]float64, len(points))
+	for _, x := range points[7:9] {
+		fill(row, x)
 		for j, y := range points {
-			if want := k.Model.Eval(points[7], y); !(math.Abs(row[j]-want) <= 2e-15*math.Exp(2*k.Model.LogD)) {
+			if want := f.Eval(x, y); !(math.Abs(row[j]-want) <= 2e-15*math.Exp(2*f.LogD)) {
 				t.Fatalf("%s: value %d of a row is %v, and alone %v", spec, j, row[j], want)
 			}
 		}
+	}
+}
+
+// In the supremum norm a kernel on a box is moved to a cube.
+func TestRowsOfValuesSurviveTheMoveToACube(t *testing.T) {
+	for _, spec := range []string{"fbm:d=2,lo=0/0,hi=1/3", "sobolev:s=2,d=2,lo=0/0,hi=1/3", "periodic:d=2,lo=-1/0,hi=1/5,period=0.7"} {
+		k, err := Parse(spec)
+		if err != nil {
+			t.Fatal(spec, err)
+		}
+		s, err := k.Spectrum(t.Context(), spectrum.Need{LogAxis: -1})
+		if err == nil {
+			k, _, err = k.ForSupNorm(t.Context(), s, -1)
+		}
+		if err != nil {
+			t.Fatal(spec, err)
+		}
+		points := numeric.Tabulate(25, func(i int) []float64 { return []float64{float64(i/5) / 5, float64(i%5) / 5} })
+		checkRows(t, spec, &k.Model.Function, points)
 	}
 }
 

@@ -63,8 +63,13 @@ func buildSobolev(k *kernel.Kernel) (kernel.Model, error) {
 		m.Cost, m.Eval = 0, func(x, y []float64) float64 { return 1 + quick(turn(x, y, 0)) }
 	}
 	if d == 2 {
-		quick := series.inPlane()
-		m.Eval = func(x, y []float64) float64 { return 1 + quick(turn(x, y, 0), turn(x, y, 1)) }
+		plane := series.inPlane()
+		m.Eval = func(x, y []float64) float64 { return 1 + plane.at(turn(x, y, 0), turn(x, y, 1)) }
+		m.ByAxes = &kernel.ByAxes{
+			Width: len(axisTerms{}),
+			Along: func(dst []float64, axis int, x, y []float64) { plane.along((*axisTerms)(dst), axis, turn(x, y, axis)) },
+			Join:  func(terms [][]float64) float64 { return 1 + plane.join((*axisTerms)(terms[0]), (*axisTerms)(terms[1])) },
+		}
 	}
 	m.LogModulus, m.LogBend = sobolevDifference(d, s, width, 1), sobolevDifference(d, s, width, 2)
 	// The constant of a power γ grows like 1/(s − d/2 − γ). This gap is about the best for steps near 10⁻³.

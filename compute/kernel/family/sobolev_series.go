@@ -138,39 +138,3 @@ func (l *latticeSeries) gaussians(square float64, x []float64) (sum float64) {
 		sum += term
 	}
 }
-
-// inPlane is at for two dimensions, where whole grids of values are wanted, and is quicker. It tabulates the
-// Gaussians by distance, and gathers the other nodes into one polynomial in the two cosines.
-func (l *latticeSeries) inPlane() func(x, y float64) float64 {
-	const size = thetaTerms + 1          // a multiple of 4
-	var coefficients [size][size]float64 // of cos(2πjx)·cos(2πky), in row j
-	for j, across := range l.terms {
-		for i, term := range across {
-			coefficients[j+1][0] += l.weights[i] * term
-			for k := 0; k < thetaTerms && i < len(l.terms[k]); k++ {
-				coefficients[j+1][k+1] += l.weights[i] * term * l.q[i] * l.terms[k][i]
-			}
-		}
-		coefficients[0][j+1] = coefficients[j+1][0]
-	}
-	// A coefficient is negligible outside the disc j² + k² ≤ reach.
-	const reach = 1 - thetaNegligible/thetaSwitch
-	widths := numeric.Tabulate(size/4, func(i int) int { return 1 + int(math.Sqrt(reach-float64(16*i*i))) })
-	gaussians := numeric.ByOctaves(func(square float64) float64 { return l.gaussians(square, nil) }, math.Inf(1))
-	return func(x, y float64) float64 {
-		across, up := [size]float64{1, math.Cos(2 * math.Pi * x)}, [size]float64{1, math.Cos(2 * math.Pi * y)}
-		for k := 2; k < size; k++ {
-			across[k], up[k] = 2*across[1]*across[k-1]-across[k-2], 2*up[1]*up[k-1]-up[k-2]
-		}
-		sum := l.constant + gaussians(x*x+y*y) + gaussians(x*x+(1-y)*(1-y)) + gaussians((1-x)*(1-x)+y*y) + gaussians((1-x)*(1-x)+(1-y)*(1-y))
-		for j := 0; j < size; j += 4 { // four rows at once, so that no sum waits for the last
-			var a, b, c, d float64
-			rows := (*[4][size]float64)(coefficients[j:])
-			for k, cos := range up[:widths[j/4]] {
-				a, b, c, d = a+rows[0][k]*cos, b+rows[1][k]*cos, c+rows[2][k]*cos, d+rows[3][k]*cos
-			}
-			sum += a*across[j] + b*across[j+1] + (c*across[j+2] + d*across[j+3])
-		}
-		return sum
-	}
-}
