@@ -3,6 +3,7 @@ package design
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/entroscope/entroscope/compute/entropy/bound"
 	"github.com/entroscope/entroscope/compute/figure"
@@ -85,14 +86,17 @@ func lawsOf(c *bound.Class) []law {
 	if !c.Kernel.IsFinite() {
 		basis = onGrid(c)
 	}
-	if basis != nil {
-		laws = append(laws, basis.optimalLaws(c.Ctx, math.Exp(c.LogLeast-c.Model.LogD))...)
-	}
 	const fineGrid = 2 // axes, past which a grid is too coarse to settle the matter
-	if !c.Kernel.IsFinite() && (basis == nil || c.Domain.Dim() > fineGrid) {
-		laws = append(laws, smallBallLaws(c)...)
-	}
-	return laws
+	var optimal, ofSmallBalls []law
+	linalg.Parallel(2, func(job int) {
+		switch {
+		case job == 0 && basis != nil:
+			optimal = basis.optimalLaws(c.Ctx, math.Exp(c.LogLeast-c.Model.LogD))
+		case job == 1 && !c.Kernel.IsFinite() && (basis == nil || c.Domain.Dim() > fineGrid):
+			ofSmallBalls = smallBallLaws(c)
+		}
+	})
+	return slices.Concat(laws, optimal, ofSmallBalls)
 }
 
 // Lower is the gain of the greedy design.
