@@ -85,6 +85,7 @@ func (b *tabulated) optimalLaws(ctx context.Context, leastLevel float64) (laws [
 			onSupport.Row(i)[j] = b.values.Row(i)[point]
 		}
 	}
+	var rooms posteriorRooms
 	rests, rank, variance := b.residuals(), 1, 1.0
 	for square := 1.0; square*ratio > max(leastLevel*leastLevel, leastSquare) && ctx.Err() == nil; square /= ratio {
 		for rank < b.values.Rows && floats.Max(rests.Row(rank)) > leftOut*variance/ratio {
@@ -93,7 +94,7 @@ func (b *tabulated) optimalLaws(ctx context.Context, leastLevel float64) (laws [
 		var root linalg.Matrix
 		for range iterations {
 			var ok bool
-			root, ok = posteriorRoot(onSupport.View(0, 0, rank, onSupport.Cols), weights, square)
+			root, ok = rooms.posteriorRoot(onSupport.View(0, 0, rank, onSupport.Cols), weights, square)
 			if !ok {
 				return laws
 			}
@@ -130,16 +131,19 @@ func (b *tabulated) residuals() linalg.Matrix {
 	return rests
 }
 
+// posteriorRooms hold the matrices of one iteration after another.
+type posteriorRooms struct{ scaled, precision, root linalg.Room }
+
 // posteriorRoot is the upper triangular R with RRᵀ = (I + F·diag(weights)·Fᵀ/square)⁻¹. The law is defined by R as computed, so its
-// accuracy affects only tightness. It reports false if the factorisation fails.
-func posteriorRoot(f linalg.Matrix, weights []float64, square float64) (linalg.Matrix, bool) {
-	scaled := linalg.NewMatrix(f.Cols, f.Rows)
+// accuracy affects only tightness. R lasts until the next call. It reports false if the factorisation fails.
+func (r *posteriorRooms) posteriorRoot(f linalg.Matrix, weights []float64, square float64) (linalg.Matrix, bool) {
+	scaled := r.scaled.Matrix(f.Cols, f.Rows)
 	scaled.CopyTransposed(f)
 	for j, weight := range weights {
 		floats.Scale(math.Sqrt(weight/square), scaled.Row(j))
 	}
 	order := linalg.RoundUp(f.Rows) // the identity fills up the last strip
-	precision, root := linalg.NewMatrix(order, order), linalg.NewMatrix(f.Rows, order)
+	precision, root := r.precision.Matrix(order, order), r.root.Matrix(f.Rows, order)
 	linalg.AddGram(precision.View(0, 0, f.Rows, f.Rows), scaled, 0)
 	for i := range order {
 		precision.Row(i)[i]++
