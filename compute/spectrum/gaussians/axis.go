@@ -3,6 +3,7 @@ package gaussians
 import (
 	"context"
 	"math"
+	"math/cmplx"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -87,21 +88,23 @@ const safeToSubtract = 1e-5
 const negligibleDepth = 70
 
 // root writes the factor as a sum of waves. Repeated with a period so long that the copies do not reach the axis,
-// it is a Fourier series with positive coefficients. The rest is the waves past the grid's frequency.
-func (g grid) root(ctx context.Context, rate float64) (root, error) {
+// it is a Fourier series with positive coefficients. The rest is the waves past the grid's frequency. The result may be in the room.
+func (g grid) root(ctx context.Context, rate float64, room *linalg.Room) (root, error) {
 	if g.Discrete {
 		return g.rootOnPoints(ctx, rate)
 	}
 	spacing := 2 * math.Pi / (2*g.Radius + math.Sqrt(negligibleDepth/rate))
 	amplitudes, rest := fourierSeries(rate, spacing, g.frequency)
 	size, waves := len(g.nodes), len(amplitudes)
-	both := newMatrix(size, 2*waves)
-	for i, x := range g.nodes {
-		sinStep, cosStep := math.Sincos(spacing * x)
-		row, sin, cos := both.Row(i), 0.0, g.roots[i]
+	both := room.Matrix(size, 2*waves)
+	for i := 0; i < size; i += 2 { // two nodes at once, as each turn of a wave waits for the last
+		j := min(i+1, size-1)
+		first, second := both.Row(i), both.Row(j)
+		u, v := complex(g.roots[i], 0), complex(g.roots[j], 0)
+		uStep, vStep := cmplx.Rect(1, spacing*g.nodes[i]), cmplx.Rect(1, spacing*g.nodes[j])
 		for k, amplitude := range amplitudes {
-			row[k], row[waves+k] = amplitude*cos, amplitude*sin
-			sin, cos = sin*cosStep+cos*sinStep, cos*cosStep-sin*sinStep
+			first[k], first[waves+k], u = amplitude*real(u), amplitude*imag(u), u*uStep
+			second[k], second[waves+k], v = amplitude*real(v), amplitude*imag(v), v*vStep
 		}
 	}
 	if !g.Symmetric {
@@ -143,7 +146,7 @@ func (g grid) rootOnPoints(ctx context.Context, rate float64) (root, error) {
 	if err != nil {
 		return root{}, err
 	}
-	noise := eigenvalueNoise * values[0]
+	noise := linalg.EigenvectorError(values)
 	for i, value := range values {
 		floats.Scale(math.Sqrt(max(0, value-noise)), vectors[i*n:][:n])
 	}

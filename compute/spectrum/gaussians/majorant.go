@@ -92,7 +92,7 @@ func (s *solver) factorMajorant(ctx context.Context, a axis, rate, depth float64
 	if frequency > highest && (symbol.excess == 0 || frequencyAt(rate, usefulDepth) > highest) {
 		return symbol, nil
 	}
-	f, err := a.grid(min(frequency, highest)).root(ctx, rate)
+	f, err := a.grid(min(frequency, highest)).root(ctx, rate, new(linalg.Room))
 	if err != nil {
 		return nil, err
 	}

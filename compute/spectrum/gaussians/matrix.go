@@ -30,16 +30,11 @@ func product(a, b linalg.Matrix) linalg.Matrix {
 	return c
 }
 
-// outer returns the upper triangle of FFᵀ.
+// outer returns FFᵀ.
 func outer(f linalg.Matrix) []float64 {
-	n := f.Rows
-	matrix := make([]float64, n*n)
-	for i := range n {
-		for j := i; j < n; j++ {
-			matrix[i*n+j] = linalg.Dot(f.Row(i), f.Row(j))
-		}
-	}
-	return matrix
+	square := newMatrix(f.Rows, f.Rows)
+	linalg.MultiplyTransposed(square, 1, f, f, 0)
+	return square.Data
 }
 
 // eigenbasis returns the eigenvalues of FFᵀ in descending order, and its eigenvectors as rows.

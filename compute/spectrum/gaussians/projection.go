@@ -64,15 +64,19 @@ type basis struct {
 	grid
 	vectors []linalg.Matrix // as rows, for each block of a root
 	bins    [][]int
+	rooms   *rooms
 }
+
+// rooms hold a factor's root and its coefficients in a basis, as one term after another is projected.
+type rooms struct{ root, rows linalg.Room }
 
 // newBasis takes about the eigenfunctions of the plan's term on one axis, and bins them by its eigenvalues down to the given depth.
 func (s *solver) newBasis(ctx context.Context, a axis, p plan, depth float64) (basis, error) {
 	// The grid must also carry the somewhat narrower terms, of which the basis still holds a good part.
 	const margin = 16
 	rate := a.rate(s.terms[p.term])
-	b := basis{grid: a.grid(min(frequencyAt(rate, depth+margin), s.highestFrequency(a)))}
-	own, err := b.root(ctx, rate)
+	b := basis{grid: a.grid(min(frequencyAt(rate, depth+margin), s.highestFrequency(a))), rooms: new(rooms)}
+	own, err := b.root(ctx, rate, new(linalg.Room))
 	if err != nil {
 		return b, err
 	}
@@ -133,23 +137,30 @@ func (s *solver) widerWeights(a axis, p plan) []float64 {
 
 // plusWider returns the blocks of a root of the factor plus the wider ones, with the given weights.
 func (g grid) plusWider(ctx context.Context, own root, rate float64, weights []float64) ([]linalg.Matrix, error) {
-	blocks := slices.Clone(own.blocks)
-	for _, weight := range weights {
+	roots := []root{own}
+	for range weights {
 		rate /= widerRatio
-		wider, err := g.root(ctx, rate)
+		wider, err := g.root(ctx, rate, new(linalg.Room))
 		if err != nil {
 			return nil, err
 		}
-		for i, block := range wider.blocks {
-			joined := newMatrix(block.Rows, blocks[i].Cols+block.Cols)
-			joined.Copy(blocks[i])
-			for n := range block.Rows {
-				linalg.Axpy(math.Sqrt(weight), block.Row(n), joined.Row(n)[blocks[i].Cols:])
-			}
-			blocks[i] = joined
-		}
+		roots = append(roots, wider)
 	}
-	return blocks, nil
+	weights = append([]float64{1}, weights...)
+	return numeric.Tabulate(len(own.blocks), func(i int) linalg.Matrix {
+		width := 0
+		for _, r := range roots {
+			width += r.blocks[i].Cols
+		}
+		joined, left := newMatrix(own.blocks[i].Rows, width), 0
+		for k, r := range roots {
+			for n := range joined.Rows {
+				linalg.Axpy(math.Sqrt(weights[k]), r.blocks[i].Row(n), joined.Row(n)[left:])
+			}
+			left += r.blocks[i].Cols
+		}
+		return joined
+	}), nil
 }
 
 // sizes counts the functions in each bin.
@@ -163,7 +174,7 @@ func (b basis) sizes() []float64 {
 
 // project returns, for each bin, the sum of the factor's diagonal entries in the basis and, if wanted, of the logs of its pivots.
 func (b basis) project(ctx context.Context, rate float64, wantPivots bool) (diagonal, pivots tensor.Bins, err error) {
-	f, err := b.root(ctx, rate)
+	f, err := b.root(ctx, rate, &b.rooms.root)
 	if err != nil {
 		return diagonal, pivots, err
 	}
@@ -175,7 +186,7 @@ func (b basis) project(ctx context.Context, rate float64, wantPivots bool) (diag
 		vectors, n := b.vectors[i], len(bins)
 		outside := squaredNorm(f.blocks[i])
 		if n > 0 {
-			rows := product(vectors.View(0, 0, n, vectors.Cols), f.blocks[i])
+			rows := b.coefficients(vectors.View(0, 0, n, vectors.Cols), f.blocks[i])
 			for k, bin := range bins {
 				entry := linalg.Dot(rows.Row(k), rows.Row(k))
 				diagonal.Weight[bin], outside = diagonal.Weight[bin]+entry, outside-entry
@@ -189,10 +200,17 @@ func (b basis) project(ctx context.Context, rate float64, wantPivots bool) (diag
 		case outside > safeToSubtract:
 			diagonal.Beyond += outside
 		default:
-			diagonal.Beyond += squaredNorm(product(vectors.View(n, 0, vectors.Rows-n, vectors.Cols), f.blocks[i]))
+			diagonal.Beyond += squaredNorm(b.coefficients(vectors.View(n, 0, vectors.Rows-n, vectors.Cols), f.blocks[i]))
 		}
 	}
 	return diagonal, pivots, nil
+}
+
+// coefficients are those of a block of a root along some of the basis's vectors. They last until the next call.
+func (b basis) coefficients(vectors, block linalg.Matrix) linalg.Matrix {
+	rows := b.rooms.rows.Matrix(vectors.Rows, block.Cols)
+	linalg.Multiply(rows, 1, vectors, block, 0)
+	return rows
 }
 
 // A projection is what the rule shows on products of the functions of one basis on each axis, bin by bin.

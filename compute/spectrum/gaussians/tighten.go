@@ -10,6 +10,7 @@ import (
 
 // Tighten returns a solver that runs the given one for the same operator, and then this one as far as that has left the enclosure wide.
 func (o Operator) Tighten(first spectrum.Solver) spectrum.Solver {
+	memo := new(spectrum.Memo) // all needs past leastRatio have the same open part
 	return func(ctx context.Context, need spectrum.Need) (*spectrum.Spectrum, error) {
 		s, err := first(ctx, need)
 		const mostWithHead = 3 // axes, past which a first solver resolves too little to go without this one
@@ -20,7 +21,8 @@ func (o Operator) Tighten(first spectrum.Solver) spectrum.Solver {
 		if open.Index == 0 && math.IsInf(open.LogAxis, 1) {
 			return s, nil
 		}
-		mixed, err := o.Solve(ctx, open)
+		key := [...]float64{open.LogAxis, open.Index, open.Effort}
+		mixed, err := spectrum.Recall(memo, key, func() (*spectrum.Spectrum, error) { return o.Solve(ctx, open) })
 		if err != nil {
 			return nil, err
 		}
