@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 )
 
@@ -112,24 +113,23 @@ func (g *grid) add(z zonal, lo, hi, tolerance float64) {
 // project returns λ₀, …, λ_degree by the rule with the given samples.
 func (d sphere) project(ctx context.Context, samples []sample, degree int) ([]float64, error) {
 	values := make([]float64, degree+1)
-	here, before := make([]float64, len(samples)), make([]float64, len(samples)) // weight·Pₖ and weight·Pₖ₋₁
+	columns := linalg.NewMatrix(6, len(samples))
+	here, before, turned := columns.Row(0), columns.Row(1), columns.Row(2) // weight·Pₖ, weight·Pₖ₋₁ and weight·cos·Pₖ
+	cosines, parts := columns.Row(3), [2][]float64{columns.Row(4), columns.Row(5)}
 	for i, s := range samples {
-		here[i] = s.weight
+		here[i], cosines[i], parts[0][i], parts[1][i] = s.weight, s.cos, s.part[0], s.part[1]
 	}
 	for k := range values {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		back, sum := 0.0, 0.0
+		back := 0.0
 		if k > 0 {
 			back = float64(k) / (float64(k) + float64(d) - 1)
 		}
-		for i := range samples {
-			s := &samples[i]
-			sum += s.part[k&1] * here[i]
-			before[i] = (1+back)*s.cos*here[i] - back*before[i]
-		}
-		values[k], here, before = sum, before, here
+		linalg.Scale(-back, before)
+		linalg.Axpy(1+back, linalg.Times(turned, cosines, here), before)
+		values[k], here, before = linalg.Dot(parts[k&1], here), before, here
 	}
 	return values, nil
 }
