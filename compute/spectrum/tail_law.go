@@ -54,6 +54,7 @@ type lawSteps struct {
 	before      float64 // Through(First − 1)
 	short, long func() []knot
 	logTails    func() []float64 // ln Σ λ past each knot of the long table
+	blockNodes  sync.Map         // the []Level that stands for each whole block in a sum, by the place of its knot
 }
 
 // Under implements Tail.
@@ -238,10 +239,15 @@ func (s *lawSteps) Levels(n float64) iter.Seq2[float64, float64] {
 		}
 		last, after := s.lastLevel(n), s.law.First-1
 		knots, _ := s.find(func(k *knot) bool { return k.level >= last })
-		for _, k := range knots {
-			rule := newSumRule(after, min(k.level, last-1))
-			for i, j := range rule.node[:rule.size] {
-				if !yield(s.law.LogAxis(j), rule.weight[i]*s.mult(j)) {
+		for i, k := range knots {
+			var nodes []Level
+			if k.level < last {
+				nodes = s.nodesOfBlock(i, after, k.level)
+			} else {
+				nodes = s.nodes(after, last-1)
+			}
+			for _, node := range nodes {
+				if !yield(node.LogAxis, node.Mult) {
 					return
 				}
 			}
@@ -254,4 +260,23 @@ func (s *lawSteps) Levels(n float64) iter.Seq2[float64, float64] {
 			yield(s.law.LogAxis(last), rest)
 		}
 	}
+}
+
+// nodes stand for the levels past one and through another, in a sum.
+func (s *lawSteps) nodes(after, through float64) []Level {
+	rule := newSumRule(after, through)
+	nodes := make([]Level, rule.size)
+	for i, j := range rule.node[:rule.size] {
+		nodes[i] = Level{s.law.LogAxis(j), rule.weight[i] * s.mult(j)}
+	}
+	return nodes
+}
+
+// nodesOfBlock keeps those of a whole block, as a figure sums over the same blocks at each of its points.
+func (s *lawSteps) nodesOfBlock(place int, after, through float64) []Level {
+	nodes, ok := s.blockNodes.Load(place)
+	if !ok {
+		nodes, _ = s.blockNodes.LoadOrStore(place, s.nodes(after, through))
+	}
+	return nodes.([]Level)
 }
