@@ -3,6 +3,7 @@ package print
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"github.com/golang/freetype/raster"
 	"golang.org/x/image/math/fixed"
@@ -68,7 +69,8 @@ func (c *canvas) shape(s shape) {
 	if s.stroke == "" {
 		return
 	}
-	for _, path := range s.paths {
+	// The rasteriser searches each row from its left end. Hatching runs from left to right, and in that order would take quadratic time.
+	for _, path := range slices.Backward(s.paths) {
 		if s.fill != "" {
 			path = append(path[:len(path):len(path)], path[0], scene.Between(path[0], path[1], 0.5))
 		}
