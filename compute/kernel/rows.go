@@ -85,7 +85,8 @@ func (f *Function) Against(points [][]float64) func() func(dst, x []float64) {
 	const mostAxes = 100 // past which the copy of the points would be large, and a single distance is a long loop already
 	n := len(points)
 	if n == 0 || len(points[0]) > mostAxes || f.Vectorised == nil && f.Radial == nil {
-		if n > 0 && f.ByAxes != nil {
+		const mostGridAxes = 8 // past which points are scattered, and share no coordinates
+		if n > 0 && len(points[0]) <= mostGridAxes && f.ByAxes != nil {
 			return f.ByAxes.against(points)
 		}
 		row := func(dst, x []float64) {
