@@ -55,7 +55,8 @@ const depthPastNeed = 6
 
 // isPast reports whether a table may end before this index, whose axis is at most e^logAxis, given the largest axis.
 func (n Need) isPast(index, logAxis, logTop float64) bool {
-	const mostIndex = 1e290
+	// Past mostCount a law repeats its last axis, which is no lower bound. The last block ends at twice this index.
+	const mostIndex = mostCount / 4
 	deepEnough := index > n.Index && logAxis < min(n.LogAxis, logTop)-depthPastNeed
 	return deepEnough || index > mostIndex || math.IsInf(logAxis, -1)
 }

@@ -109,3 +109,14 @@ func TestIntersectReachesAFarIndexInFewSteps(t *testing.T) {
 		t.Errorf("under a wide upper bound, ln a is at least %v, want %v", lower, -index)
 	}
 }
+
+// With λₖ = k^−1.1 the sum past n is 10·n^−0.1, to which even the farthest indices of a table add.
+func TestATableEndsWithinTheReachOfItsLaws(t *testing.T) {
+	slow := spectrum.Exact(spectrumtest.Law(1, func(j float64) float64 { return -0.55 * math.Log(j) }))
+	s := spectrum.Intersect(spectrum.Need{LogAxis: spectrum.DeepestAxis}, slow, spectrum.Around(slow.Upper, 0.1))
+	const n = 1e250
+	want := math.Log(10) - 0.1*math.Log(n)
+	if lower, upper := s.Lower.LogTail(n)-want, s.Upper.LogTail(n)-want; !(-0.01 < lower && lower < 1e-8 && -1e-8 < upper && upper < 0.01) {
+		t.Errorf("the sides of the tail are off by %v and %v, in its logarithm", lower, upper)
+	}
+}
