@@ -231,3 +231,10 @@ func TestSupremumNormAgainstSimulation(t *testing.T) {
 		encloses(t, c.spec, bracket(t, k, entropy.Sup, c.eps)[0], truth, c.least, c.most)
 	}
 }
+
+// Stretching a side by w multiplies the bridge's variance by w. On the stretched side, its end has rounding for a variance.
+func TestABridgeOnABoxIsOneOnTheSquare(t *testing.T) {
+	box := bracket(t, parse(t, "bridge:d=2,lo=0/0,hi=1/3.17"), entropy.Sup, 1e-12)[0]
+	square := bracket(t, parse(t, "bridge:d=2,variance=3.17"), entropy.Sup, 1e-12)[0]
+	encloses(t, "the square's lower side", box, float64(square.Lower.Number)*1.5, 0.3, 1e3)
+}

@@ -68,6 +68,9 @@ func dyadicPivots(k *kernel.Kernel) []spectrum.Level {
 		logAxis := math.Log(k.Model.Markov.A) + (math.Log(interval.Width())-float64(i+2)*math.Ln2)/2
 		levels = append(levels, spectrum.Level{LogAxis: logAxis, Mult: math.Ldexp(1, i)})
 	}
+	if !(levels[0].LogAxis > levels[1].LogAxis) { // the bridge's end is tied, and has only rounding for a variance
+		return levels[1:]
+	}
 	return levels
 }
 
