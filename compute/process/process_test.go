@@ -236,5 +236,6 @@ func TestSupremumNormAgainstSimulation(t *testing.T) {
 func TestABridgeOnABoxIsOneOnTheSquare(t *testing.T) {
 	box := bracket(t, parse(t, "bridge:d=2,lo=0/0,hi=1/3.17"), entropy.Sup, 1e-12)[0]
 	square := bracket(t, parse(t, "bridge:d=2,variance=3.17"), entropy.Sup, 1e-12)[0]
-	encloses(t, "the square's lower side", box, float64(square.Lower.Number)*1.5, 0.3, 1e3)
+	suptest.Between(t, "the lower side", float64(box.Lower.Number), float64(square.Lower.Number), 0.95, 1.05)
+	suptest.Between(t, "the upper side", float64(box.Upper.Number), float64(square.Upper.Number), 0.8, 1.25)
 }
