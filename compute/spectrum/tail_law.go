@@ -54,7 +54,7 @@ type lawSteps struct {
 	before      float64 // Through(First − 1)
 	short, long func() []knot
 	logTails    func() []float64 // ln Σ λ past each knot of the long table
-	blockNodes  sync.Map         // the []Level that stands for each whole block in a sum, by the place of its knot
+	blockNodes  Memo             // the nodes that stand for each whole block in a sum, by the place of its knot
 }
 
 // Under implements Tail.
@@ -274,9 +274,6 @@ func (s *lawSteps) nodes(after, through float64) []Level {
 
 // nodesOfBlock keeps those of a whole block, as a figure sums over the same blocks at each of its points.
 func (s *lawSteps) nodesOfBlock(place int, after, through float64) []Level {
-	nodes, ok := s.blockNodes.Load(place)
-	if !ok {
-		nodes, _ = s.blockNodes.LoadOrStore(place, s.nodes(after, through))
-	}
-	return nodes.([]Level)
+	nodes, _ := Recall(&s.blockNodes, place, func() ([]Level, error) { return s.nodes(after, through), nil })
+	return nodes
 }
