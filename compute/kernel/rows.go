@@ -82,20 +82,28 @@ func radialFiller(radial func(float64) float64, dim int, unit float64) spanFille
 // Against prepares the points for whole rows of values, which are several times quicker than single ones. Each call of
 // its result gives a function, for one goroutine, that stores K(x,y) for every point y.
 func (f *Function) Against(points [][]float64) func() func(dst, x []float64) {
-	const mostAxes = 100 // past which the copy of the points would be large, and a single distance is a long loop already
-	n := len(points)
-	if n == 0 || len(points[0]) > mostAxes || f.Vectorised == nil && f.Radial == nil {
-		const mostGridAxes = 8 // past which points are scattered, and share no coordinates
-		if n > 0 && len(points[0]) <= mostGridAxes && f.ByAxes != nil {
-			return f.ByAxes.against(points)
-		}
-		row := func(dst, x []float64) {
-			for j, y := range points {
-				dst[j] = f.Eval(x, y)
-			}
-		}
-		return func() func(dst, x []float64) { return row }
+	const (
+		mostAxes     = 100 // past which the copy of the points would be large, and a single distance is a long loop already
+		mostGridAxes = 8   // past which points are scattered, and share no coordinates
+	)
+	hasAtMost := func(axes int) bool { return len(points) > 0 && len(points[0]) <= axes }
+	switch {
+	case (f.Vectorised != nil || f.Radial != nil) && hasAtMost(mostAxes):
+		return f.byDistances(points)
+	case f.ByAxes != nil && hasAtMost(mostGridAxes):
+		return f.ByAxes.against(points)
 	}
+	row := func(dst, x []float64) {
+		for j, y := range points {
+			dst[j] = f.Eval(x, y)
+		}
+	}
+	return func() func(dst, x []float64) { return row }
+}
+
+// byDistances is Against for a kernel that is Vectorised or Radial.
+func (f *Function) byDistances(points [][]float64) func() func(dst, x []float64) {
+	n := len(points)
 	axes := linalg.NewMatrix(len(points[0]), linalg.RoundUp(n))
 	for j := range axes.Cols {
 		for axis, v := range points[min(j, n-1)] { // the last point fills up the last strip
