@@ -13,12 +13,12 @@ const DenseGain = 5
 // Entries that are not finite spoil only the sums from their own place on.
 func AddConvolution(dst, a, b []float64) {
 	const leastDense = 256 // below this length, laying out the matrices takes longer than the sums
-	filled := make([]int, 0, leastDense)
+	filled, weights := make([]int, 0, leastDense), make([]float64, 0, leastDense)
 	for j, v := range b {
 		if v == 0 {
 			continue
 		}
-		filled = append(filled, j)
+		filled, weights = append(filled, j), append(weights, v)
 		if len(b) >= leastDense && DenseGain*len(filled) > len(b) {
 			convolveDense(dst, a, b)
 			return
@@ -27,12 +27,18 @@ func AddConvolution(dst, a, b []float64) {
 	const block = 2048 // stays in the cache
 	for lo := 0; lo < len(dst); lo += block {
 		hi := min(lo+block, len(dst))
-		for _, j := range filled {
-			if j >= hi {
-				break
+		// The entries of b go in fours. Each starts alone, up to where the last of them does.
+		for first := 0; first < len(filled) && filled[first] < hi; first += 4 {
+			places := filled[first:min(first+4, len(filled))]
+			shared := min(hi, max(lo, places[len(places)-1]))
+			for _, j := range places {
+				if from := max(lo, j); from < shared {
+					Axpy(b[j], a[from-j:shared-j], dst[from:])
+				}
 			}
-			from := max(lo, j)
-			Axpy(b[j], a[from-j:hi-j], dst[from:hi])
+			if shared < hi {
+				addRows(dst[shared:hi], weights[first:][:len(places)], func(i int) []float64 { return a[shared-places[i]:] })
+			}
 		}
 	}
 }

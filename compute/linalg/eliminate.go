@@ -10,16 +10,14 @@ func Eliminate(row []float64, earlier Matrix, pivot int) {
 	)
 	weights := make([]float64, earlier.Rows)
 	for i := range weights {
-		weights[i] = earlier.Row(i)[pivot]
+		weights[i] = -earlier.Row(i)[pivot]
 	}
 	spans, workers := (len(row)+span-1)/span, Workers(flopsPerEntry*float64(len(row)*earlier.Rows))
 	Parallel(min(spans, workers), func(worker int) {
 		from, to := span*(spans*worker/min(spans, workers)), min(len(row), span*(spans*(worker+1)/min(spans, workers)))
 		for left := from; left < to; left += span {
 			right := min(to, left+span)
-			for i, weight := range weights {
-				Axpy(-weight, earlier.Row(i)[left:right], row[left:right])
-			}
+			addRows(row[left:right], weights, func(i int) []float64 { return earlier.Row(i)[left:] })
 		}
 	})
 }

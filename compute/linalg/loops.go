@@ -29,10 +29,11 @@ type loops interface {
 	// transpose turns 4 rows of src into 4 columns of dst. It needs cols to be a multiple of 4.
 	transpose(dst []float64, ldd int, src []float64, lds, cols int)
 
-	// These five take any number of values.
+	// These six take any number of values.
 	dot(x, y []float64) float64
 	axpy(alpha float64, x, y []float64)
-	scale(y []float64, alpha float64, x []float64) // y = αx
+	axpyFour(alphas *[4]float64, xs [4][]float64, y []float64) // rounds as four steps of axpy do
+	scale(y []float64, alpha float64, x []float64)             // y = αx
 	times(dst, x, y []float64)
 	rotate(x, y []float64, c, s float64)
 
@@ -41,13 +42,18 @@ type loops interface {
 	dotRows(y *strip, a *square, x *strip)
 	rankTwo(a *square, p, q, u, v *strip)
 
+	// reflect takes left·v from a row of whole strips, and then right·(row·w)·w, where w[lead] is 1. It adds row[lead]·row to the sum.
+	reflect(row, v, w, sum []float64, lead int, left, right float64)
+
 	// relay takes the rows of a tridiagonal matrix through relayLength QR sweeps, which moves them on by relayDelay.
 	relay(rows []relayRow, shifts []float64)
 
-	// distances sets dstⱼ = Σ (scaleₐ·(xₐ − yₐⱼ))², where y has a row for each axis a. It and decay take whole strips.
+	// distances sets dstⱼ = Σ (scaleₐ·(xₐ − yₐⱼ))², where y has a row for each axis a. It and the rest take whole strips.
 	distances(dst, x, scale, y []float64, ldy int)
 	// decay replaces each squared distance by the profile's value.
 	decay(z []float64, p Decay)
+	sinPi(z []float64) // for |z| < 2⁵¹
+	log1p(z []float64) // for 0 ≤ z ≤ 10³⁰⁰
 }
 
 // inner is the fastest set that the processor has.
@@ -108,6 +114,18 @@ func (portable) axpy(alpha float64, x, y []float64) {
 	}
 }
 
+func (l portable) axpyFour(alphas *[4]float64, xs [4][]float64, y []float64) {
+	for k, x := range xs {
+		l.axpy(alphas[k], x[:len(y)], y)
+	}
+}
+
+func (l portable) reflect(row, v, w, sum []float64, lead int, left, right float64) {
+	l.axpy(-left, v[:len(row)], row)
+	l.axpy(-right*l.dot(row, w), w[:len(row)], row)
+	l.axpy(row[lead], row, sum)
+}
+
 func (portable) scale(y []float64, alpha float64, x []float64) { floats.ScaleTo(y[:len(x)], alpha, x) }
 
 func (portable) times(dst, x, y []float64) { floats.MulTo(dst, x, y) }
@@ -162,5 +180,20 @@ func (portable) decay(z []float64, p Decay) {
 			}
 			z[i] *= math.Exp(-v)
 		}
+	}
+}
+
+func (portable) sinPi(z []float64) {
+	for i, v := range z {
+		whole := math.Round(v)
+		if z[i] = math.Sin(math.Pi * (v - whole)); int64(whole)%2 != 0 {
+			z[i] = -z[i]
+		}
+	}
+}
+
+func (portable) log1p(z []float64) {
+	for i, v := range z {
+		z[i] = math.Log1p(v)
 	}
 }

@@ -33,6 +33,14 @@ func (avx2) scale(y []float64, alpha float64, x []float64) { scaleAVX2(&y[0], al
 func (avx2) times(dst, x, y []float64)                     { timesAVX2(&dst[0], &x[0], &y[0], len(x)) }
 func (avx2) rotate(x, y []float64, c, s float64)           { rotateAVX2(&x[0], &y[0], len(x), c, s) }
 
+func (avx2) axpyFour(alphas *[4]float64, xs [4][]float64, y []float64) {
+	axpyFourAVX2(&alphas[0], &xs[0][0], &xs[1][0], &xs[2][0], &xs[3][0], &y[0], len(y))
+}
+
+func (avx2) reflect(row, v, w, sum []float64, lead int, left, right float64) {
+	reflectAVX2(&row[0], &v[0], &w[0], &sum[0], len(row), lead, left, right)
+}
+
 func (avx2) combineRows(y *strip, a []float64, lda int, x *strip) {
 	combineRowsAVX2(&y[0], &a[0], lda, &x[0])
 }
@@ -57,6 +65,9 @@ func (avx2) decay(z []float64, p Decay) {
 	decayAVX2(&z[0], len(z), flag(p.Root), &p.Polynomial[0], len(p.Polynomial), decayCutoff)
 }
 
+func (avx2) sinPi(z []float64) { sinPiAVX2(&z[0], len(z)) }
+func (avx2) log1p(z []float64) { log1pAVX2(&z[0], len(z)) }
+
 func flag(set bool) int {
 	if set {
 		return 1
@@ -79,6 +90,14 @@ func (avx512) scale(y []float64, alpha float64, x []float64) {
 func (avx512) times(dst, x, y []float64)           { timesAVX512(&dst[0], &x[0], &y[0], len(x)) }
 func (avx512) rotate(x, y []float64, c, s float64) { rotateAVX512(&x[0], &y[0], len(x), c, s) }
 
+func (avx512) axpyFour(alphas *[4]float64, xs [4][]float64, y []float64) {
+	axpyFourAVX512(&alphas[0], &xs[0][0], &xs[1][0], &xs[2][0], &xs[3][0], &y[0], len(y))
+}
+
+func (avx512) reflect(row, v, w, sum []float64, lead int, left, right float64) {
+	reflectAVX512(&row[0], &v[0], &w[0], &sum[0], len(row), lead, left, right)
+}
+
 func (avx512) combineRows(y *strip, a []float64, lda int, x *strip) {
 	combineRowsAVX512(&y[0], &a[0], lda, &x[0])
 }
@@ -98,3 +117,6 @@ func (avx512) distances(dst, x, scale, y []float64, ldy int) {
 func (avx512) decay(z []float64, p Decay) {
 	decayAVX512(&z[0], len(z), flag(p.Root), &p.Polynomial[0], len(p.Polynomial), decayCutoff)
 }
+
+func (avx512) sinPi(z []float64) { sinPiAVX512(&z[0], len(z)) }
+func (avx512) log1p(z []float64) { log1pAVX512(&z[0], len(z)) }

@@ -176,7 +176,15 @@ func (p *product) storeEdge(tile []float64, top, rows, left int) {
 	for r := range rows {
 		from, to := p.part.columns(top+r, p.c.Cols)
 		if from, to = max(from, left), min(to, left+Strip); from < to {
-			mix(p.c.Row(top + r)[from:to], p.beta, p.alpha, tile[r*Strip+from-left:])
+			c, values := p.c.Row(top + r)[from:to], tile[r*Strip+from-left:][:to-from]
+			if p.beta == 0 {
+				inner.scale(c, p.alpha, values)
+				continue
+			}
+			if p.beta != 1 {
+				Scale(p.beta, c)
+			}
+			inner.axpy(p.alpha, values, c)
 		}
 	}
 }

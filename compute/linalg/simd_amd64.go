@@ -17,6 +17,12 @@ func dotAVX2(x *float64, y *float64, n int) float64
 func axpyAVX2(alpha float64, x *float64, y *float64, n int)
 
 //go:noescape
+func axpyFourAVX2(alphas *float64, x *float64, x1 *float64, x2 *float64, x3 *float64, y *float64, n int)
+
+//go:noescape
+func reflectAVX2(row *float64, v *float64, w *float64, sum *float64, n int, lead int, left float64, right float64)
+
+//go:noescape
 func scaleAVX2(y *float64, alpha float64, x *float64, n int)
 
 //go:noescape
@@ -41,10 +47,22 @@ func distancesAVX2(dst *float64, n int, x *float64, scale *float64, dim int, y *
 func decayAVX2(z *float64, n int, root int, poly *float64, terms int, cutoff float64)
 
 //go:noescape
+func sinPiAVX2(z *float64, n int)
+
+//go:noescape
+func log1pAVX2(z *float64, n int)
+
+//go:noescape
 func dotAVX512(x *float64, y *float64, n int) float64
 
 //go:noescape
 func axpyAVX512(alpha float64, x *float64, y *float64, n int)
+
+//go:noescape
+func axpyFourAVX512(alphas *float64, x *float64, x1 *float64, x2 *float64, x3 *float64, y *float64, n int)
+
+//go:noescape
+func reflectAVX512(row *float64, v *float64, w *float64, sum *float64, n int, lead int, left float64, right float64)
 
 //go:noescape
 func scaleAVX512(y *float64, alpha float64, x *float64, n int)
@@ -69,6 +87,12 @@ func distancesAVX512(dst *float64, n int, x *float64, scale *float64, dim int, y
 
 //go:noescape
 func decayAVX512(z *float64, n int, root int, poly *float64, terms int, cutoff float64)
+
+//go:noescape
+func sinPiAVX512(z *float64, n int)
+
+//go:noescape
+func log1pAVX512(z *float64, n int)
 
 //go:noescape
 func transposeAVX2(dst *float64, ldd int, src *float64, lds int, cols int)

@@ -1138,6 +1138,212 @@ stage2Done:
 	VZEROUPPER
 	RET
 
+// func axpyFourAVX2(alphas *float64, x *float64, x1 *float64, x2 *float64, x3 *float64, y *float64, n int)
+// Requires: AVX, FMA3
+TEXT ·axpyFourAVX2(SB), NOSPLIT, $0-56
+	MOVQ         alphas+0(FP), AX
+	MOVQ         x1+16(FP), CX
+	MOVQ         x2+24(FP), DX
+	MOVQ         x3+32(FP), BX
+	VBROADCASTSD (AX), Y0
+	VBROADCASTSD 8(AX), Y1
+	VBROADCASTSD 16(AX), Y2
+	VBROADCASTSD 24(AX), Y3
+	MOVQ         x+8(FP), AX
+	MOVQ         y+40(FP), SI
+	MOVQ         n+48(FP), DI
+	CMPQ         DI, $0x10
+	JL           stage0Done
+
+stage0:
+	VMOVUPD     (SI), Y4
+	VMOVUPD     32(SI), Y5
+	VMOVUPD     64(SI), Y6
+	VMOVUPD     96(SI), Y7
+	VMOVUPD     (AX), Y8
+	VMOVUPD     32(AX), Y9
+	VMOVUPD     64(AX), Y10
+	VMOVUPD     96(AX), Y11
+	VFMADD231PD Y8, Y0, Y4
+	VFMADD231PD Y9, Y0, Y5
+	VFMADD231PD Y10, Y0, Y6
+	VFMADD231PD Y11, Y0, Y7
+	VMOVUPD     (CX), Y8
+	VMOVUPD     32(CX), Y9
+	VMOVUPD     64(CX), Y10
+	VMOVUPD     96(CX), Y11
+	VFMADD231PD Y8, Y1, Y4
+	VFMADD231PD Y9, Y1, Y5
+	VFMADD231PD Y10, Y1, Y6
+	VFMADD231PD Y11, Y1, Y7
+	VMOVUPD     (DX), Y8
+	VMOVUPD     32(DX), Y9
+	VMOVUPD     64(DX), Y10
+	VMOVUPD     96(DX), Y11
+	VFMADD231PD Y8, Y2, Y4
+	VFMADD231PD Y9, Y2, Y5
+	VFMADD231PD Y10, Y2, Y6
+	VFMADD231PD Y11, Y2, Y7
+	VMOVUPD     (BX), Y8
+	VMOVUPD     32(BX), Y9
+	VMOVUPD     64(BX), Y10
+	VMOVUPD     96(BX), Y11
+	VFMADD231PD Y8, Y3, Y4
+	VFMADD231PD Y9, Y3, Y5
+	VFMADD231PD Y10, Y3, Y6
+	VFMADD231PD Y11, Y3, Y7
+	VMOVUPD     Y4, (SI)
+	VMOVUPD     Y5, 32(SI)
+	VMOVUPD     Y6, 64(SI)
+	VMOVUPD     Y7, 96(SI)
+	ADDQ        $0x00000080, CX
+	ADDQ        $0x00000080, DX
+	ADDQ        $0x00000080, BX
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, SI
+	SUBQ        $0x10, DI
+	CMPQ        DI, $0x10
+	JGE         stage0
+
+stage0Done:
+	CMPQ DI, $0x04
+	JL   stage1Done
+
+stage1:
+	VMOVUPD     (SI), Y4
+	VMOVUPD     (AX), Y5
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPD     (CX), Y5
+	VFMADD231PD Y5, Y1, Y4
+	VMOVUPD     (DX), Y5
+	VFMADD231PD Y5, Y2, Y4
+	VMOVUPD     (BX), Y5
+	VFMADD231PD Y5, Y3, Y4
+	VMOVUPD     Y4, (SI)
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, SI
+	SUBQ        $0x04, DI
+	CMPQ        DI, $0x04
+	JGE         stage1
+
+stage1Done:
+	CMPQ DI, $0x01
+	JL   stage2Done
+
+stage2:
+	VMOVSD      (SI), X4
+	VMOVSD      (AX), X5
+	VFMADD231PD X5, X0, X4
+	VMOVSD      (CX), X5
+	VFMADD231PD X5, X1, X4
+	VMOVSD      (DX), X5
+	VFMADD231PD X5, X2, X4
+	VMOVSD      (BX), X5
+	VFMADD231PD X5, X3, X4
+	VMOVSD      X4, (SI)
+	ADDQ        $0x00000008, CX
+	ADDQ        $0x00000008, DX
+	ADDQ        $0x00000008, BX
+	ADDQ        $0x00000008, AX
+	ADDQ        $0x00000008, SI
+	SUBQ        $0x01, DI
+	CMPQ        DI, $0x01
+	JGE         stage2
+
+stage2Done:
+	VZEROUPPER
+	RET
+
+// func reflectAVX2(row *float64, v *float64, w *float64, sum *float64, n int, lead int, left float64, right float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·reflectAVX2(SB), NOSPLIT, $0-64
+	VBROADCASTSD left+48(FP), Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	MOVQ         row+0(FP), AX
+	MOVQ         v+8(FP), CX
+	MOVQ         w+16(FP), DX
+	MOVQ         n+32(FP), BX
+
+first:
+	VMOVUPD      (AX), Y5
+	VMOVUPD      32(AX), Y6
+	VMOVUPD      64(AX), Y7
+	VMOVUPD      96(AX), Y8
+	VFNMADD231PD (CX), Y0, Y5
+	VFMADD231PD  (DX), Y5, Y1
+	VFNMADD231PD 32(CX), Y0, Y6
+	VFMADD231PD  32(DX), Y6, Y2
+	VFNMADD231PD 64(CX), Y0, Y7
+	VFMADD231PD  64(DX), Y7, Y3
+	VFNMADD231PD 96(CX), Y0, Y8
+	VFMADD231PD  96(DX), Y8, Y4
+	VMOVUPD      Y5, (AX)
+	VMOVUPD      Y6, 32(AX)
+	VMOVUPD      Y7, 64(AX)
+	VMOVUPD      Y8, 96(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x10, BX
+	JG           first
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDSD       X2, X1, X1
+	VMULSD       right+56(FP), X1, X1
+	MOVQ         row+0(FP), AX
+	MOVQ         lead+40(FP), CX
+	VMOVSD       (AX)(CX*8), X0
+	VSUBSD       X1, X0, X0
+	VBROADCASTSD X1, Y1
+	VBROADCASTSD X0, Y0
+	MOVQ         row+0(FP), AX
+	MOVQ         w+16(FP), CX
+	MOVQ         sum+24(FP), DX
+	MOVQ         n+32(FP), BX
+
+second:
+	VMOVUPD      (AX), Y2
+	VMOVUPD      32(AX), Y3
+	VMOVUPD      64(AX), Y4
+	VMOVUPD      96(AX), Y5
+	VMOVUPD      (DX), Y6
+	VMOVUPD      32(DX), Y7
+	VMOVUPD      64(DX), Y8
+	VMOVUPD      96(DX), Y9
+	VFNMADD231PD (CX), Y1, Y2
+	VFMADD231PD  Y2, Y0, Y6
+	VFNMADD231PD 32(CX), Y1, Y3
+	VFMADD231PD  Y3, Y0, Y7
+	VFNMADD231PD 64(CX), Y1, Y4
+	VFMADD231PD  Y4, Y0, Y8
+	VFNMADD231PD 96(CX), Y1, Y5
+	VFMADD231PD  Y5, Y0, Y9
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      Y3, 32(AX)
+	VMOVUPD      Y4, 64(AX)
+	VMOVUPD      Y5, 96(AX)
+	VMOVUPD      Y6, (DX)
+	VMOVUPD      Y7, 32(DX)
+	VMOVUPD      Y8, 64(DX)
+	VMOVUPD      Y9, 96(DX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x10, BX
+	JG           second
+	VZEROUPPER
+	RET
+
 // func scaleAVX2(y *float64, alpha float64, x *float64, n int)
 // Requires: AVX
 TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
@@ -1806,6 +2012,187 @@ GLOBL constant16<>(SB), RODATA|NOPTR, $8
 DATA constant17<>+0(SB)/8, $0x3ff0000000000000
 GLOBL constant17<>(SB), RODATA|NOPTR, $8
 
+// func sinPiAVX2(z *float64, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sinPiAVX2(SB), NOSPLIT, $0-16
+	MOVQ z+0(FP), AX
+	MOVQ n+8(FP), CX
+
+loop:
+	VMOVUPD      (AX), Y0
+	VBROADCASTSD constant18<>+0(SB), Y1
+	VADDPD       Y1, Y0, Y2
+	VSUBPD       Y1, Y2, Y1
+	VSUBPD       Y1, Y0, Y0
+	VPSLLQ       $0x3f, Y2, Y2
+	VXORPD       Y2, Y0, Y0
+	VBROADCASTSD constant19<>+0(SB), Y2
+	VMULPD       Y0, Y0, Y1
+	VBROADCASTSD constant20<>+0(SB), Y3
+	VFMADD213PD  Y3, Y1, Y2
+	VBROADCASTSD constant21<>+0(SB), Y3
+	VFMADD213PD  Y3, Y1, Y2
+	VBROADCASTSD constant22<>+0(SB), Y3
+	VFMADD213PD  Y3, Y1, Y2
+	VBROADCASTSD constant23<>+0(SB), Y3
+	VFMADD213PD  Y3, Y1, Y2
+	VBROADCASTSD constant24<>+0(SB), Y3
+	VFMADD213PD  Y3, Y1, Y2
+	VBROADCASTSD constant25<>+0(SB), Y3
+	VFMADD213PD  Y3, Y1, Y2
+	VBROADCASTSD constant26<>+0(SB), Y3
+	VFMADD213PD  Y3, Y1, Y2
+	VBROADCASTSD constant27<>+0(SB), Y3
+	VFMADD213PD  Y3, Y1, Y2
+	VBROADCASTSD constant28<>+0(SB), Y3
+	VFMADD213PD  Y3, Y1, Y2
+	VBROADCASTSD constant29<>+0(SB), Y3
+	VFMADD213PD  Y3, Y1, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, (AX)
+	ADDQ         $0x00000020, AX
+	SUBQ         $0x04, CX
+	JG           loop
+	VZEROUPPER
+	RET
+
+DATA constant18<>+0(SB)/8, $0x4338000000000000
+GLOBL constant18<>(SB), RODATA|NOPTR, $8
+
+DATA constant19<>+0(SB)/8, $0x3e02877020d52cee
+GLOBL constant19<>(SB), RODATA|NOPTR, $8
+
+DATA constant20<>+0(SB)/8, $0xbe58a404211f9545
+GLOBL constant20<>(SB), RODATA|NOPTR, $8
+
+DATA constant21<>+0(SB)/8, $0x3eaaaec32af93357
+GLOBL constant21<>(SB), RODATA|NOPTR, $8
+
+DATA constant22<>+0(SB)/8, $0xbef6fadb9f155742
+GLOBL constant22<>(SB), RODATA|NOPTR, $8
+
+DATA constant23<>+0(SB)/8, $0x3f3e8f434d018d61
+GLOBL constant23<>(SB), RODATA|NOPTR, $8
+
+DATA constant24<>+0(SB)/8, $0xbf7e3074fde8871e
+GLOBL constant24<>(SB), RODATA|NOPTR, $8
+
+DATA constant25<>+0(SB)/8, $0x3fb50783487ee781
+GLOBL constant25<>(SB), RODATA|NOPTR, $8
+
+DATA constant26<>+0(SB)/8, $0xbfe32d2cce62bd85
+GLOBL constant26<>(SB), RODATA|NOPTR, $8
+
+DATA constant27<>+0(SB)/8, $0x400466bc6775aae1
+GLOBL constant27<>(SB), RODATA|NOPTR, $8
+
+DATA constant28<>+0(SB)/8, $0xc014abbce625be52
+GLOBL constant28<>(SB), RODATA|NOPTR, $8
+
+DATA constant29<>+0(SB)/8, $0x400921fb54442d18
+GLOBL constant29<>(SB), RODATA|NOPTR, $8
+
+// func log1pAVX2(z *float64, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·log1pAVX2(SB), NOSPLIT, $0-16
+	MOVQ z+0(FP), AX
+	MOVQ n+8(FP), CX
+
+loop:
+	VMOVUPD      (AX), Y0
+	VBROADCASTSD constant17<>+0(SB), Y1
+	VADDPD       Y1, Y0, Y2
+	VBROADCASTSD constant30<>+0(SB), Y3
+	VMULPD       Y3, Y2, Y2
+	VBROADCASTSD constant31<>+0(SB), Y3
+	VANDPD       Y3, Y2, Y2
+	VPSRLQ       $0x34, Y2, Y3
+	VBROADCASTSD constant32<>+0(SB), Y4
+	VORPD        Y4, Y3, Y3
+	VBROADCASTSD constant33<>+0(SB), Y4
+	VSUBPD       Y4, Y3, Y3
+	VSUBPD       Y2, Y1, Y4
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y0, Y4, Y4
+	VADDPD       Y0, Y1, Y1
+	VDIVPD       Y1, Y4, Y4
+	VBROADCASTSD constant34<>+0(SB), Y1
+	VMULPD       Y4, Y4, Y0
+	VBROADCASTSD constant35<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	VBROADCASTSD constant36<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	VBROADCASTSD constant37<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	VBROADCASTSD constant38<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	VBROADCASTSD constant39<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	VBROADCASTSD constant40<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	VBROADCASTSD constant41<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	VBROADCASTSD constant42<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	VBROADCASTSD constant43<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	VBROADCASTSD constant44<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y1
+	VMULPD       Y4, Y1, Y1
+	VBROADCASTSD constant2<>+0(SB), Y0
+	VFMADD231PD  Y0, Y3, Y1
+	VMOVUPD      Y1, (AX)
+	ADDQ         $0x00000020, AX
+	SUBQ         $0x04, CX
+	JG           loop
+	VZEROUPPER
+	RET
+
+DATA constant30<>+0(SB)/8, $0x3ff6a09e667f3bcd
+GLOBL constant30<>(SB), RODATA|NOPTR, $8
+
+DATA constant31<>+0(SB)/8, $0x7ff0000000000000
+GLOBL constant31<>(SB), RODATA|NOPTR, $8
+
+DATA constant32<>+0(SB)/8, $0x4330000000000000
+GLOBL constant32<>(SB), RODATA|NOPTR, $8
+
+DATA constant33<>+0(SB)/8, $0x43300000000003ff
+GLOBL constant33<>(SB), RODATA|NOPTR, $8
+
+DATA constant34<>+0(SB)/8, $0x3fb8618618618618
+GLOBL constant34<>(SB), RODATA|NOPTR, $8
+
+DATA constant35<>+0(SB)/8, $0x3fbaf286bca1af28
+GLOBL constant35<>(SB), RODATA|NOPTR, $8
+
+DATA constant36<>+0(SB)/8, $0x3fbe1e1e1e1e1e1e
+GLOBL constant36<>(SB), RODATA|NOPTR, $8
+
+DATA constant37<>+0(SB)/8, $0x3fc1111111111111
+GLOBL constant37<>(SB), RODATA|NOPTR, $8
+
+DATA constant38<>+0(SB)/8, $0x3fc3b13b13b13b14
+GLOBL constant38<>(SB), RODATA|NOPTR, $8
+
+DATA constant39<>+0(SB)/8, $0x3fc745d1745d1746
+GLOBL constant39<>(SB), RODATA|NOPTR, $8
+
+DATA constant40<>+0(SB)/8, $0x3fcc71c71c71c71c
+GLOBL constant40<>(SB), RODATA|NOPTR, $8
+
+DATA constant41<>+0(SB)/8, $0x3fd2492492492492
+GLOBL constant41<>(SB), RODATA|NOPTR, $8
+
+DATA constant42<>+0(SB)/8, $0x3fd999999999999a
+GLOBL constant42<>(SB), RODATA|NOPTR, $8
+
+DATA constant43<>+0(SB)/8, $0x3fe5555555555555
+GLOBL constant43<>(SB), RODATA|NOPTR, $8
+
+DATA constant44<>+0(SB)/8, $0x4000000000000000
+GLOBL constant44<>(SB), RODATA|NOPTR, $8
+
 // func dotAVX512(x *float64, y *float64, n int) float64
 // Requires: AVX, AVX512DQ, AVX512F, FMA3, SSE2
 TEXT ·dotAVX512(SB), NOSPLIT, $0-32
@@ -1948,6 +2335,214 @@ stage2:
 	JGE         stage2
 
 stage2Done:
+	VZEROUPPER
+	RET
+
+// func axpyFourAVX512(alphas *float64, x *float64, x1 *float64, x2 *float64, x3 *float64, y *float64, n int)
+// Requires: AVX, AVX512F, FMA3
+TEXT ·axpyFourAVX512(SB), NOSPLIT, $0-56
+	MOVQ         alphas+0(FP), AX
+	MOVQ         x1+16(FP), CX
+	MOVQ         x2+24(FP), DX
+	MOVQ         x3+32(FP), BX
+	VBROADCASTSD (AX), Z0
+	VBROADCASTSD 8(AX), Z1
+	VBROADCASTSD 16(AX), Z2
+	VBROADCASTSD 24(AX), Z3
+	MOVQ         x+8(FP), AX
+	MOVQ         y+40(FP), SI
+	MOVQ         n+48(FP), DI
+	CMPQ         DI, $0x20
+	JL           stage0Done
+
+stage0:
+	VMOVUPD     (SI), Z4
+	VMOVUPD     64(SI), Z5
+	VMOVUPD     128(SI), Z6
+	VMOVUPD     192(SI), Z7
+	VMOVUPD     (AX), Z8
+	VMOVUPD     64(AX), Z9
+	VMOVUPD     128(AX), Z10
+	VMOVUPD     192(AX), Z11
+	VFMADD231PD Z8, Z0, Z4
+	VFMADD231PD Z9, Z0, Z5
+	VFMADD231PD Z10, Z0, Z6
+	VFMADD231PD Z11, Z0, Z7
+	VMOVUPD     (CX), Z8
+	VMOVUPD     64(CX), Z9
+	VMOVUPD     128(CX), Z10
+	VMOVUPD     192(CX), Z11
+	VFMADD231PD Z8, Z1, Z4
+	VFMADD231PD Z9, Z1, Z5
+	VFMADD231PD Z10, Z1, Z6
+	VFMADD231PD Z11, Z1, Z7
+	VMOVUPD     (DX), Z8
+	VMOVUPD     64(DX), Z9
+	VMOVUPD     128(DX), Z10
+	VMOVUPD     192(DX), Z11
+	VFMADD231PD Z8, Z2, Z4
+	VFMADD231PD Z9, Z2, Z5
+	VFMADD231PD Z10, Z2, Z6
+	VFMADD231PD Z11, Z2, Z7
+	VMOVUPD     (BX), Z8
+	VMOVUPD     64(BX), Z9
+	VMOVUPD     128(BX), Z10
+	VMOVUPD     192(BX), Z11
+	VFMADD231PD Z8, Z3, Z4
+	VFMADD231PD Z9, Z3, Z5
+	VFMADD231PD Z10, Z3, Z6
+	VFMADD231PD Z11, Z3, Z7
+	VMOVUPD     Z4, (SI)
+	VMOVUPD     Z5, 64(SI)
+	VMOVUPD     Z6, 128(SI)
+	VMOVUPD     Z7, 192(SI)
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000100, BX
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, SI
+	SUBQ        $0x20, DI
+	CMPQ        DI, $0x20
+	JGE         stage0
+
+stage0Done:
+	CMPQ DI, $0x04
+	JL   stage1Done
+
+stage1:
+	VMOVUPD     (SI), Y4
+	VMOVUPD     (AX), Y5
+	VFMADD231PD Y5, Y0, Y4
+	VMOVUPD     (CX), Y5
+	VFMADD231PD Y5, Y1, Y4
+	VMOVUPD     (DX), Y5
+	VFMADD231PD Y5, Y2, Y4
+	VMOVUPD     (BX), Y5
+	VFMADD231PD Y5, Y3, Y4
+	VMOVUPD     Y4, (SI)
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, SI
+	SUBQ        $0x04, DI
+	CMPQ        DI, $0x04
+	JGE         stage1
+
+stage1Done:
+	CMPQ DI, $0x01
+	JL   stage2Done
+
+stage2:
+	VMOVSD      (SI), X4
+	VMOVSD      (AX), X5
+	VFMADD231PD X5, X0, X4
+	VMOVSD      (CX), X5
+	VFMADD231PD X5, X1, X4
+	VMOVSD      (DX), X5
+	VFMADD231PD X5, X2, X4
+	VMOVSD      (BX), X5
+	VFMADD231PD X5, X3, X4
+	VMOVSD      X4, (SI)
+	ADDQ        $0x00000008, CX
+	ADDQ        $0x00000008, DX
+	ADDQ        $0x00000008, BX
+	ADDQ        $0x00000008, AX
+	ADDQ        $0x00000008, SI
+	SUBQ        $0x01, DI
+	CMPQ        DI, $0x01
+	JGE         stage2
+
+stage2Done:
+	VZEROUPPER
+	RET
+
+// func reflectAVX512(row *float64, v *float64, w *float64, sum *float64, n int, lead int, left float64, right float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·reflectAVX512(SB), NOSPLIT, $0-64
+	VBROADCASTSD left+48(FP), Z0
+	VXORPD       Z1, Z1, Z1
+	VXORPD       Z2, Z2, Z2
+	VXORPD       Z3, Z3, Z3
+	VXORPD       Z4, Z4, Z4
+	MOVQ         row+0(FP), AX
+	MOVQ         v+8(FP), CX
+	MOVQ         w+16(FP), DX
+	MOVQ         n+32(FP), BX
+
+first:
+	VMOVUPD       (AX), Z5
+	VMOVUPD       64(AX), Z6
+	VMOVUPD       128(AX), Z7
+	VMOVUPD       192(AX), Z8
+	VFNMADD231PD  (CX), Z0, Z5
+	VFMADD231PD   (DX), Z5, Z1
+	VFNMADD231PD  64(CX), Z0, Z6
+	VFMADD231PD   64(DX), Z6, Z2
+	VFNMADD231PD  128(CX), Z0, Z7
+	VFMADD231PD   128(DX), Z7, Z3
+	VFNMADD231PD  192(CX), Z0, Z8
+	VFMADD231PD   192(DX), Z8, Z4
+	VMOVUPD       Z5, (AX)
+	VMOVUPD       Z6, 64(AX)
+	VMOVUPD       Z7, 128(AX)
+	VMOVUPD       Z8, 192(AX)
+	ADDQ          $0x00000100, AX
+	ADDQ          $0x00000100, CX
+	ADDQ          $0x00000100, DX
+	SUBQ          $0x20, BX
+	JG            first
+	VADDPD        Z2, Z1, Z1
+	VADDPD        Z4, Z3, Z3
+	VADDPD        Z3, Z1, Z1
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VADDPD        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPD        X2, X1, X1
+	VUNPCKHPD     X1, X1, X2
+	VADDSD        X2, X1, X1
+	VMULSD        right+56(FP), X1, X1
+	MOVQ          row+0(FP), AX
+	MOVQ          lead+40(FP), CX
+	VMOVSD        (AX)(CX*8), X0
+	VSUBSD        X1, X0, X0
+	VBROADCASTSD  X1, Z1
+	VBROADCASTSD  X0, Z0
+	MOVQ          row+0(FP), AX
+	MOVQ          w+16(FP), CX
+	MOVQ          sum+24(FP), DX
+	MOVQ          n+32(FP), BX
+
+second:
+	VMOVUPD      (AX), Z2
+	VMOVUPD      64(AX), Z3
+	VMOVUPD      128(AX), Z4
+	VMOVUPD      192(AX), Z5
+	VMOVUPD      (DX), Z6
+	VMOVUPD      64(DX), Z7
+	VMOVUPD      128(DX), Z8
+	VMOVUPD      192(DX), Z9
+	VFNMADD231PD (CX), Z1, Z2
+	VFMADD231PD  Z2, Z0, Z6
+	VFNMADD231PD 64(CX), Z1, Z3
+	VFMADD231PD  Z3, Z0, Z7
+	VFNMADD231PD 128(CX), Z1, Z4
+	VFMADD231PD  Z4, Z0, Z8
+	VFNMADD231PD 192(CX), Z1, Z5
+	VFMADD231PD  Z5, Z0, Z9
+	VMOVUPD      Z2, (AX)
+	VMOVUPD      Z3, 64(AX)
+	VMOVUPD      Z4, 128(AX)
+	VMOVUPD      Z5, 192(AX)
+	VMOVUPD      Z6, (DX)
+	VMOVUPD      Z7, 64(DX)
+	VMOVUPD      Z8, 128(DX)
+	VMOVUPD      Z9, 192(DX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, DX
+	SUBQ         $0x20, BX
+	JG           second
 	VZEROUPPER
 	RET
 
@@ -2505,6 +3100,106 @@ horner:
 	VZEROUPPER
 	RET
 
+// func sinPiAVX512(z *float64, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sinPiAVX512(SB), NOSPLIT, $0-16
+	MOVQ z+0(FP), AX
+	MOVQ n+8(FP), CX
+
+loop:
+	VMOVUPD      (AX), Z0
+	VBROADCASTSD constant18<>+0(SB), Z1
+	VADDPD       Z1, Z0, Z2
+	VSUBPD       Z1, Z2, Z1
+	VSUBPD       Z1, Z0, Z0
+	VPSLLQ       $0x3f, Z2, Z2
+	VXORPD       Z2, Z0, Z0
+	VBROADCASTSD constant19<>+0(SB), Z2
+	VMULPD       Z0, Z0, Z1
+	VBROADCASTSD constant20<>+0(SB), Z3
+	VFMADD213PD  Z3, Z1, Z2
+	VBROADCASTSD constant21<>+0(SB), Z3
+	VFMADD213PD  Z3, Z1, Z2
+	VBROADCASTSD constant22<>+0(SB), Z3
+	VFMADD213PD  Z3, Z1, Z2
+	VBROADCASTSD constant23<>+0(SB), Z3
+	VFMADD213PD  Z3, Z1, Z2
+	VBROADCASTSD constant24<>+0(SB), Z3
+	VFMADD213PD  Z3, Z1, Z2
+	VBROADCASTSD constant25<>+0(SB), Z3
+	VFMADD213PD  Z3, Z1, Z2
+	VBROADCASTSD constant26<>+0(SB), Z3
+	VFMADD213PD  Z3, Z1, Z2
+	VBROADCASTSD constant27<>+0(SB), Z3
+	VFMADD213PD  Z3, Z1, Z2
+	VBROADCASTSD constant28<>+0(SB), Z3
+	VFMADD213PD  Z3, Z1, Z2
+	VBROADCASTSD constant29<>+0(SB), Z3
+	VFMADD213PD  Z3, Z1, Z2
+	VMULPD       Z0, Z2, Z2
+	VMOVUPD      Z2, (AX)
+	ADDQ         $0x00000040, AX
+	SUBQ         $0x08, CX
+	JG           loop
+	VZEROUPPER
+	RET
+
+// func log1pAVX512(z *float64, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·log1pAVX512(SB), NOSPLIT, $0-16
+	MOVQ z+0(FP), AX
+	MOVQ n+8(FP), CX
+
+loop:
+	VMOVUPD      (AX), Z0
+	VBROADCASTSD constant17<>+0(SB), Z1
+	VADDPD       Z1, Z0, Z2
+	VBROADCASTSD constant30<>+0(SB), Z3
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD constant31<>+0(SB), Z3
+	VANDPD       Z3, Z2, Z2
+	VPSRLQ       $0x34, Z2, Z3
+	VBROADCASTSD constant32<>+0(SB), Z4
+	VORPD        Z4, Z3, Z3
+	VBROADCASTSD constant33<>+0(SB), Z4
+	VSUBPD       Z4, Z3, Z3
+	VSUBPD       Z2, Z1, Z4
+	VADDPD       Z2, Z1, Z1
+	VADDPD       Z0, Z4, Z4
+	VADDPD       Z0, Z1, Z1
+	VDIVPD       Z1, Z4, Z4
+	VBROADCASTSD constant34<>+0(SB), Z1
+	VMULPD       Z4, Z4, Z0
+	VBROADCASTSD constant35<>+0(SB), Z2
+	VFMADD213PD  Z2, Z0, Z1
+	VBROADCASTSD constant36<>+0(SB), Z2
+	VFMADD213PD  Z2, Z0, Z1
+	VBROADCASTSD constant37<>+0(SB), Z2
+	VFMADD213PD  Z2, Z0, Z1
+	VBROADCASTSD constant38<>+0(SB), Z2
+	VFMADD213PD  Z2, Z0, Z1
+	VBROADCASTSD constant39<>+0(SB), Z2
+	VFMADD213PD  Z2, Z0, Z1
+	VBROADCASTSD constant40<>+0(SB), Z2
+	VFMADD213PD  Z2, Z0, Z1
+	VBROADCASTSD constant41<>+0(SB), Z2
+	VFMADD213PD  Z2, Z0, Z1
+	VBROADCASTSD constant42<>+0(SB), Z2
+	VFMADD213PD  Z2, Z0, Z1
+	VBROADCASTSD constant43<>+0(SB), Z2
+	VFMADD213PD  Z2, Z0, Z1
+	VBROADCASTSD constant44<>+0(SB), Z2
+	VFMADD213PD  Z2, Z0, Z1
+	VMULPD       Z4, Z1, Z1
+	VBROADCASTSD constant2<>+0(SB), Z0
+	VFMADD231PD  Z0, Z3, Z1
+	VMOVUPD      Z1, (AX)
+	ADDQ         $0x00000040, AX
+	SUBQ         $0x08, CX
+	JG           loop
+	VZEROUPPER
+	RET
+
 // func transposeAVX2(dst *float64, ldd int, src *float64, lds int, cols int)
 // Requires: AVX
 TEXT ·transposeAVX2(SB), NOSPLIT, $0-40
@@ -2622,7 +3317,7 @@ row:
 	VMULPD       544(SP), Y11, Y11
 	VMULPD       Y9, Y9, Y4
 	VDIVPD       Y7, Y4, Y4
-	VBROADCASTSD constant18<>+0(SB), Y10
+	VBROADCASTSD constant45<>+0(SB), Y10
 	VCMPPD       $0x01, Y10, Y7, Y10
 	VBLENDVPD    Y10, Y11, Y4, Y4
 	VMOVUPD      Y7, 416(SP)
@@ -2646,7 +3341,7 @@ row:
 	VMULPD       352(SP), Y13, Y13
 	VMULPD       Y11, Y11, Y3
 	VDIVPD       Y9, Y3, Y3
-	VBROADCASTSD constant18<>+0(SB), Y12
+	VBROADCASTSD constant45<>+0(SB), Y12
 	VCMPPD       $0x01, Y12, Y9, Y12
 	VBLENDVPD    Y12, Y13, Y3, Y3
 	VMOVUPD      Y9, 224(SP)
@@ -2672,7 +3367,7 @@ row:
 	VMULPD       160(SP), Y13, Y13
 	VMULPD       Y11, Y11, Y2
 	VDIVPD       Y9, Y2, Y2
-	VBROADCASTSD constant18<>+0(SB), Y12
+	VBROADCASTSD constant45<>+0(SB), Y12
 	VCMPPD       $0x01, Y12, Y9, Y12
 	VBLENDVPD    Y12, Y13, Y2, Y2
 	VMOVUPD      Y9, 32(SP)
@@ -2692,5 +3387,5 @@ row:
 	VZEROUPPER
 	RET
 
-DATA constant18<>+0(SB)/8, $0x20ca2fe76a3f9475
-GLOBL constant18<>(SB), RODATA|NOPTR, $8
+DATA constant45<>+0(SB)/8, $0x20ca2fe76a3f9475
+GLOBL constant45<>(SB), RODATA|NOPTR, $8

@@ -43,14 +43,12 @@ func bidiagonalise(ctx context.Context, a Matrix) (d, e []float64, err error) {
 		}
 		e[k], right = lapack.Dlarfg(n-k-1, w[k+1], w[k+2:n], 1)
 		w[k+1] = 1
-		clear(sum)
 		from := wholeStrips(k + 1) // v and w are zero before k + 1
 		for i := k + 1; i < n; i++ {
 			row := a.from(i, 0)[from:width]
-			inner.axpy(-u[i], v[from:], row)
-			inner.axpy(-right*inner.dot(row, w[from:]), w[from:], row)
-			if u[i] = row[k+1-from]; i > k+1 {
-				inner.axpy(u[i], row, sum[from:])
+			inner.reflect(row, v[from:], w[from:], sum[from:], k+1-from, u[i], right)
+			if u[i] = row[k+1-from]; i == k+1 {
+				clear(sum)
 			}
 		}
 	}

@@ -31,3 +31,18 @@ func TestVectorsOfEveryLength(t *testing.T) {
 		}
 	})
 }
+
+func TestAddRowsRoundsAsAxpyDoes(t *testing.T) {
+	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
+		const room = 80
+		for n := range room - 8 {
+			weights, rows, want := normals(rng, n%11), normals(rng, 11*room), normals(rng, room)
+			got, row := slices.Clone(want), func(i int) []float64 { return rows[i*room:] }
+			addRows(got[:n], weights, row)
+			for i, weight := range weights {
+				Axpy(weight, row(i)[:n], want)
+			}
+			assertClose(t, fmt.Sprint("length ", n), got, want, 0)
+		}
+	})
+}

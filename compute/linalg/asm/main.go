@@ -27,6 +27,8 @@ func main() {
 	for _, s := range []isa{avx2, avx512} {
 		s.dot()
 		s.axpy()
+		s.axpyFour()
+		s.reflect()
 		s.scale()
 		s.times()
 		s.rotate()
@@ -35,6 +37,8 @@ func main() {
 		s.rankTwo()
 		s.distances()
 		s.decay()
+		s.elementwise("sinPi", s.sinPi)
+		s.elementwise("log1p", s.log1p)
 	}
 	transpose()
 	relay()

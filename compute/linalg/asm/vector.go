@@ -70,6 +70,63 @@ func (s isa) axpy() {
 	finish()
 }
 
+// axpyFour emits four steps of axpy on one y, which it reads and writes once.
+func (s isa) axpyFour() {
+	s.function("axpyFour", "func(alphas, x, x1, x2, x3, y *float64, n int)")
+	given, others := word("alphas"), []reg.Register{word("x1"), word("x2"), word("x3")}
+	var alphas [4]reg.VecVirtual
+	for k := range alphas {
+		alphas[k] = s.broadcast(single.at(given, k))
+	}
+	s.overVectors(func(_ int, t stage, x, y reg.Register) {
+		ys := t.load(y, t.vectors)
+		for k, row := range append([]reg.Register{x}, others...) {
+			for i, v := range t.load(row, t.vectors) {
+				VFMADD231PD(v, t.part(alphas[k]), ys[i])
+			}
+		}
+		t.store(ys, y)
+	}, others...)
+	finish()
+}
+
+// reflect emits the step of the same name in package linalg, in two passes over the row.
+func (s isa) reflect() {
+	s.function("reflect", "func(row, v, w, sum *float64, n, lead int, left, right float64)")
+	pass := func(label string, pointers []string, body func(row, p, q reg.Register)) {
+		row, p, q := word("row"), word(pointers[0]), word(pointers[1])
+		repeat(label, word("n"), unroll*s.lanes, func() {
+			body(row, p, q)
+			s.advance(unroll, row, p, q)
+		})
+	}
+	left, dots := s.scalar("left"), s.zeros(unroll)
+	pass("first", []string{"v", "w"}, func(row, v, w reg.Register) {
+		values := s.load(row, unroll)
+		for i, value := range values {
+			VFNMADD231PD(s.at(v, i), left, value)
+			VFMADD231PD(s.at(w, i), value, dots[i])
+		}
+		s.store(values, row)
+	})
+	along, leading, alongs, leadings := s.sum(dots), XMM(), s.vector(), s.vector()
+	VMULSD(address("right"), along, along)
+	VMOVSD(Mem{Base: word("row"), Index: word("lead"), Scale: 8}, leading)
+	VSUBSD(along, leading, leading)
+	VBROADCASTSD(along, alongs)
+	VBROADCASTSD(leading, leadings)
+	pass("second", []string{"w", "sum"}, func(row, w, sum reg.Register) {
+		values, sums := s.load(row, unroll), s.load(sum, unroll)
+		for i, value := range values {
+			VFNMADD231PD(s.at(w, i), alongs, value)
+			VFMADD231PD(value, leadings, sums[i])
+		}
+		s.store(values, row)
+		s.store(sums, sum)
+	})
+	finish()
+}
+
 func (s isa) scale() {
 	s.function("scale", "func(y *float64, alpha float64, x *float64, n int)")
 	alpha := s.scalar("alpha")
