@@ -32,7 +32,7 @@ func onPoints(k *Kernel) error {
 	}
 	// On a finite set the matrix says all. Only the ways to evaluate it are kept.
 	f, m := k.Model.Function, modelOf(g)
-	m.Grade, m.Eval, m.Cost, m.Radial, m.Vectorised, m.Angular = f.Grade, f.Eval, f.Cost, f.Radial, f.Vectorised, f.Angular
+	m.Grade, m.Eval, m.Cost, m.Radial, m.Vectorised, m.Spans, m.Angular = f.Grade, f.Eval, f.Cost, f.Radial, f.Vectorised, f.Spans, f.Angular
 	if f.Rounding > 0 { // the diagonal is only computed
 		m.Rounding, m.LogD, m.AttainsD = f.Rounding, m.LogD+math.Log1p(g.Precision)/2, g.Precision < formulaRounding
 	}
@@ -101,6 +101,11 @@ func (k *Kernel) GramOn(points *table.Dataset) (*gram.Matrix, error) {
 		g.Diagonal, g.LogD, g.Rounding = slices.Repeat([]float64{1}, x.Rows), math.Log(unit)/2, decayRounding*float64(len(quick))
 		g.Columns = spanColumns(scaledPoints{Matrix: x}, quick.times(1/unit).newFiller)
 		return g, nil
+	}
+	// A squared distance must not overflow, even in units of the least length, as a heavy tail is far from 0 there.
+	const farthest = 1e130
+	if k.Model.quickestSpans(x.Cols) != nil && floats.Norm(points.Values, math.Inf(1)) > farthest {
+		return nil, errNotFinite
 	}
 	eval := k.Model.Eval
 	entry := func(i, j int) float64 { return eval(x.Row(i), x.Row(j)) }

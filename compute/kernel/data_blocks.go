@@ -10,16 +10,15 @@ import (
 	"github.com/entroscope/entroscope/compute/spectrum/gram"
 )
 
-// formulaColumns computes blocks of a kernel that has no vectorised profile, in the
-// given unit. It still vectorises the distances, where the kernel depends only on them.
+// formulaColumns computes blocks of a kernel that is not Vectorised, in the given unit.
 func (k *Kernel) formulaColumns(x linalg.Matrix, entry func(i, j int) float64, unit float64) func([]int) gram.Block {
 	const fewAxes = 8 // up to which an angle is as quickly found directly
-	radial := k.Model.Radial
+	spans := k.Model.quickestSpans(x.Cols)
 	switch {
 	case k.Model.Angular && x.Cols > fewAxes:
 		return angularColumns(x, k.Model.Eval)
-	case radial != nil:
-		return spanColumns(scaledPoints{Matrix: x}, func() spanFiller { return radialFiller(radial, x.Cols, unit) })
+	case spans != nil:
+		return spanColumns(scaledPoints{Matrix: x}, scaledSpans(spans, 1/unit))
 	}
 	return EntryColumns(entry, unit)
 }
@@ -60,9 +59,9 @@ func axesOf(x scaledPoints, points []int) linalg.Matrix {
 
 // spanColumns computes blocks a span of columns at a time, so that their
 // coordinates stay in the cache while the rows go by. Each block gets a filler of its own.
-func spanColumns(x scaledPoints, newFiller func() spanFiller) func([]int) gram.Block {
+func spanColumns(x scaledPoints, newFiller func() SpanFiller) func([]int) gram.Block {
 	const cached = 32 << 10 // coordinates
-	span := linalg.RoundUp(min(cached/x.Cols+1, mostSpan))
+	span := linalg.RoundUp(min(cached/x.Cols+1, MostSpan))
 	return func(cols []int) gram.Block {
 		axes := axesOf(x, cols)
 		return func(dst linalg.Matrix, rows []int, first int) {
@@ -85,8 +84,8 @@ func angularColumns(x linalg.Matrix, eval func(x, y []float64) float64) func([]i
 	for i := range x.Rows {
 		directions.factors[i] = 1 / floats.Norm(x.Row(i), 2)
 	}
-	return spanColumns(directions, func() spanFiller {
-		sums, opposite, east, turned := make([]float64, mostSpan), make([]float64, x.Cols), []float64{1, 0}, []float64{0, 0}
+	return spanColumns(directions, func() SpanFiller {
+		sums, opposite, east, turned := make([]float64, MostSpan), make([]float64, x.Cols), []float64{1, 0}, []float64{0, 0}
 		return func(dst, u []float64, v linalg.Matrix) {
 			linalg.SquaredDistances(dst, u, ones, v)
 			linalg.SquaredDistances(sums[:len(dst)], floats.ScaleTo(opposite, -1, u), ones, v)

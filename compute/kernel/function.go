@@ -31,6 +31,8 @@ type Function struct {
 	Cusp func(reach float64) (p float64, ok bool)
 	// Vectorised is set if whole rows of a Gram matrix can be computed at once.
 	Vectorised Vectorised
+	// Spans is set if vector instructions find rows of Eval in some other way. It must be changed whenever Eval is.
+	Spans func() SpanFiller
 	// ByAxes is set if rows of values on a grid can share their work. It must be changed whenever Eval is.
 	ByAxes *ByAxes
 	// Angular is set if K depends only on the angle between x and y.

@@ -80,7 +80,7 @@ func ripples(f Function, width float64) (scan galerkin.Scan) {
 func (f Function) inUnitsOfD() Function {
 	eval, radial, scale := f.Eval, f.Radial, math.Exp(-2*f.LogD)
 	f.Eval = func(x, y []float64) float64 { return scale * eval(x, y) }
-	f.Rounding, f.Vectorised = scale*f.Rounding, f.Vectorised.times(scale)
+	f.Rounding, f.Vectorised, f.Spans = scale*f.Rounding, f.Vectorised.times(scale), scaledSpans(f.Spans, scale)
 	if radial != nil {
 		f.Radial = func(r float64) float64 { return scale * radial(r) }
 	}

@@ -44,17 +44,17 @@ func (v Vectorised) diagonal() (sum float64) {
 	return sum
 }
 
-// mostSpan is the most values that a spanFiller is asked for at once.
-const mostSpan = 1024
+// MostSpan is the most values that a SpanFiller is asked for at once.
+const MostSpan = 1024
 
-// A spanFiller stores the kernel's values between x and the points y, which have a row for each axis and fill whole strips.
+// A SpanFiller stores the kernel's values between x and the points y, which have a row for each axis and fill whole strips.
 // It is for one goroutine.
-type spanFiller func(dst, x []float64, y linalg.Matrix)
+type SpanFiller func(dst, x []float64, y linalg.Matrix)
 
-func (v Vectorised) newFiller() spanFiller {
+func (v Vectorised) newFiller() SpanFiller {
 	var room []float64
 	if len(v) > 1 {
-		room = make([]float64, mostSpan)
+		room = make([]float64, MostSpan)
 	}
 	return func(dst, x []float64, y linalg.Matrix) {
 		linalg.SquaredDistances(dst, x, v[0].Scales, y)
@@ -68,13 +68,38 @@ func (v Vectorised) newFiller() spanFiller {
 	}
 }
 
-// radialFiller vectorises only the distances, and divides the values by the unit.
-func radialFiller(radial func(float64) float64, dim int, unit float64) spanFiller {
+// radialFiller vectorises only the distances.
+func radialFiller(radial func(float64) float64, dim int) SpanFiller {
 	ones := slices.Repeat([]float64{1}, dim)
 	return func(dst, x []float64, y linalg.Matrix) {
 		linalg.SquaredDistances(dst, x, ones, y)
 		for j, square := range dst {
-			dst[j] = radial(math.Sqrt(min(square, math.MaxFloat64))) / unit
+			dst[j] = radial(math.Sqrt(min(square, math.MaxFloat64)))
+		}
+	}
+}
+
+// quickestSpans makes fillers for points with so many coordinates. It is nil if the values can only be found one by one.
+func (f *Function) quickestSpans(dim int) func() SpanFiller {
+	switch {
+	case f.Vectorised != nil:
+		return f.Vectorised.newFiller
+	case f.Spans == nil && f.Radial != nil:
+		return func() SpanFiller { return radialFiller(f.Radial, dim) }
+	}
+	return f.Spans
+}
+
+// scaledSpans multiplies the values of some fillers, which may be nil.
+func scaledSpans(spans func() SpanFiller, factor float64) func() SpanFiller {
+	if spans == nil || factor == 1 {
+		return spans
+	}
+	return func() SpanFiller {
+		fill := spans()
+		return func(dst, x []float64, y linalg.Matrix) {
+			fill(dst, x, y)
+			linalg.Scale(factor, dst)
 		}
 	}
 }
@@ -88,8 +113,8 @@ func (f *Function) Against(points [][]float64) func() func(dst, x []float64) {
 	)
 	hasAtMost := func(axes int) bool { return len(points) > 0 && len(points[0]) <= axes }
 	switch {
-	case (f.Vectorised != nil || f.Radial != nil) && hasAtMost(mostAxes):
-		return f.byDistances(points)
+	case hasAtMost(mostAxes) && f.quickestSpans(len(points[0])) != nil:
+		return bySpans(f.quickestSpans(len(points[0])), points)
 	case f.ByAxes != nil && hasAtMost(mostGridAxes):
 		return f.ByAxes.against(points)
 	}
@@ -101,8 +126,8 @@ func (f *Function) Against(points [][]float64) func() func(dst, x []float64) {
 	return func() func(dst, x []float64) { return row }
 }
 
-// byDistances is Against for a kernel that is Vectorised or Radial.
-func (f *Function) byDistances(points [][]float64) func() func(dst, x []float64) {
+// bySpans is Against for a kernel that has fillers.
+func bySpans(newFiller func() SpanFiller, points [][]float64) func() func(dst, x []float64) {
 	n := len(points)
 	axes := linalg.NewMatrix(len(points[0]), linalg.RoundUp(n))
 	for j := range axes.Cols {
@@ -111,13 +136,10 @@ func (f *Function) byDistances(points [][]float64) func() func(dst, x []float64)
 		}
 	}
 	return func() func(dst, x []float64) {
-		fill, room := radialFiller(f.Radial, axes.Rows, 1), make([]float64, min(mostSpan, axes.Cols))
-		if f.Vectorised != nil {
-			fill = f.Vectorised.newFiller()
-		}
+		fill, room := newFiller(), make([]float64, min(MostSpan, axes.Cols))
 		return func(dst, x []float64) {
-			for j := 0; j < n; j += mostSpan {
-				span := min(mostSpan, axes.Cols-j)
+			for j := 0; j < n; j += MostSpan {
+				span := min(MostSpan, axes.Cols-j)
 				fill(room[:span], x, axes.View(0, j, axes.Rows, span))
 				copy(dst[j:n], room[:span])
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/entroscope/entroscope/compute/figure"
 	"github.com/entroscope/entroscope/compute/kernel"
 	"github.com/entroscope/entroscope/compute/kernel/asymptote"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/param"
 	"github.com/entroscope/entroscope/compute/spectrum"
@@ -82,7 +83,25 @@ func buildPeriodic(k *kernel.Kernel) (m kernel.Model, err error) {
 		}
 		return math.Exp(-2 * sum)
 	}
+	m.Spans = func() kernel.SpanFiller { return periodicSpans(lengths, periods) }
 	return m, nil
+}
+
+// periodicSpans is the kernel's Eval for a row of values.
+func periodicSpans(lengths, periods []float64) kernel.SpanFiller {
+	var room [kernel.MostSpan]float64
+	return func(dst, x []float64, y linalg.Matrix) {
+		clear(dst)
+		for i, length := range lengths {
+			sines := room[:len(dst)]
+			for j, other := range y.Row(i) {
+				sines[j] = turns(x[i], other, periods[i])
+			}
+			linalg.SinPi(sines)
+			linalg.Axpy(2/(length*length), linalg.Times(sines, sines, sines), dst)
+		}
+		linalg.ExpMinus(dst)
+	}
 }
 
 func periodicOnInterval(d domain.Cube, length, periods float64) kernel.Model {
@@ -110,7 +129,7 @@ func turns(x, y, period float64) float64 {
 // remainder is math.Remainder, but quick however many periods x holds. A fused step is exact, and takes off 52 bits of them.
 func remainder(x, period float64) float64 {
 	for math.Abs(x) > 0.51*period { // an overflow ends as NaN
-		x = math.FMA(-math.Round(x/period), period, x)
+		x = math.FMA(-math.RoundToEven(x/period), period, x)
 	}
 	return x
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/spectrum"
+	"github.com/entroscope/entroscope/compute/table"
 )
 
 func TestRowsOfValuesAreTheSingleValues(t *testing.T) {
@@ -21,6 +22,8 @@ func TestRowsOfValuesAreTheSingleValues(t *testing.T) {
 		"combined:d=2,k=gaussian+constant", "combined:d=3,k=additive(laplace)", "sobolev:s=1.3,d=2,lo=0/0,hi=1/3", "sinc:c=3/8,d=2,on=normal",
 		"periodic:d=3,length=0.5/1/2,period=0.7", "bridge:d=2,lo=0/1,hi=1/5", "combined:d=2,k=3*periodic(axes=2)*sinc(axes=1)",
 		"combined:d=2,k=sinc(axes=1)*periodic(axes=2)", "combined:d=2,k=periodic*sinc", "combined:d=2,k=2*periodic+sinc",
+		"rq:alpha=0.01,length=1e-9,d=2", "rq:alpha=1e6,length=0.3/2,d=2,on=normal", "rq:d=3,on=sphere", "combined:d=2,k=3*rq", "sinc:c=1e12,on=normal,sd=1e4",
+		"sinc:c=1e-12,d=20", "periodic:on=normal,length=0.05,period=1e-12", "combined:d=3,k=rq(axes=3)", "combined:d=2,k=0.1*sinc(c=2/5)",
 	} {
 		k, err := Parse(spec)
 		if err == nil {
@@ -97,6 +100,29 @@ func TestAVectorisedSumOnDataHasTheSpectrumOfItsValues(t *testing.T) {
 		lower, upper := math.Exp(2*s.Lower.LogAxis(float64(i+1))), math.Exp(2*s.Upper.LogAxis(float64(i+1)))
 		if !(lower <= value && value <= upper && upper-lower < 1e-12) {
 			t.Fatalf("eigenvalue %d is %v, and is enclosed by [%v, %v]", i+1, value, lower, upper)
+		}
+	}
+}
+
+// At α = 0.01 the kernel is still 10⁻⁴ at a distance of 10²⁰⁰, whose square overflows.
+func TestAHeavyTailIsKeptOrRefused(t *testing.T) {
+	for spec, diagonal := range map[string]float64{"length=1e-12": 1e12 * math.Sqrt2, "length=1e-12/2e-12": 1e12 * math.Sqrt(1.25)} {
+		at := func(far float64) *table.Dataset {
+			data := cloudOf(1, 2, 2, (*rand.Rand).NormFloat64)
+			copy(data.Values, []float64{0, 0, far, far})
+			return data
+		}
+		k := kernelOnData(t, "rq:on=data,alpha=0.01,"+spec, at(1e129))
+		s, err := k.Spectrum(t.Context(), spectrum.Need{LogAxis: math.Inf(1), Index: 2})
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := (1 + math.Pow(1e129*diagonal/math.Sqrt(0.02), -0.02)) / 2
+		if got := math.Exp(2 * s.Estimate.LogAxis(1)); !(math.Abs(got-want) < 1e-14) {
+			t.Errorf("%s: the first eigenvalue is %v, and not %v", spec, got, want)
+		}
+		if _, err := k.GramOn(at(1e200)); err == nil {
+			t.Errorf("%s: distances that overflow were accepted", spec)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/entroscope/entroscope/compute/domain"
 	"github.com/entroscope/entroscope/compute/kernel"
 	"github.com/entroscope/entroscope/compute/kernel/asymptote"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/mixture"
 	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/param"
@@ -50,12 +51,25 @@ func buildRQ(k *kernel.Kernel) (m kernel.Model, err error) {
 	second := math.Pow(slices.Min(lengths), -2)
 	setMoments(&m, second, 3*(1+1/alpha)*second*second, 0)
 	setRadial(&m, profile, lengths)
+	m.Spans = rqSpans(alpha, perCoordinate(k.Domain, lengths))
 	m.Mixture = mixture.RationalQuadratic(alpha, perCoordinate(k.Domain, lengths))
 	tightenByMixture(&m, k.Domain)
 	if given := lengthParam.List(k.Values); len(given) == 1 { // scikit-learn's has one length
 		m.Details = append(m.Details, scikitLearn(k, "RationalQuadratic", given, "alpha="+shapeParam.Text(k.Values)))
 	}
 	return m, nil
+}
+
+// rqSpans is the kernel's Eval for a row of values.
+func rqSpans(alpha float64, lengths []float64) func() kernel.SpanFiller {
+	scales := numeric.Mapped(lengths, func(length float64) float64 { return 1 / (length * math.Sqrt(2*alpha)) })
+	fill := func(dst, x []float64, y linalg.Matrix) {
+		linalg.SquaredDistances(dst, x, scales, y)
+		linalg.Log1p(dst)
+		linalg.Scale(alpha, dst)
+		linalg.ExpMinus(dst)
+	}
+	return func() kernel.SpanFiller { return fill }
 }
 
 // rqDensity is f(ω) = 2√π·s/Γ(α) · (z/2)^ν K_ν(z), with s = ℓ√(2α), z = sω and ν = α − ½.

@@ -8,6 +8,7 @@ import (
 	"github.com/entroscope/entroscope/compute/figure"
 	"github.com/entroscope/entroscope/compute/kernel"
 	"github.com/entroscope/entroscope/compute/kernel/asymptote"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/param"
 	"github.com/entroscope/entroscope/compute/spectrum/analytic"
@@ -60,5 +61,31 @@ func buildSinc(k *kernel.Kernel) (m kernel.Model, err error) {
 		}
 		return value
 	}
+	m.Spans = func() kernel.SpanFiller { return sincSpans(bands) }
 	return m, nil
+}
+
+// sincSpans is the kernel's Eval for a row of values.
+func sincSpans(bands []float64) kernel.SpanFiller {
+	const mostHalfTurns = 1 << 50 // within the range of SinPi. Past it a value is below a rounding, and counts as 0.
+	var halfTurns, sines [kernel.MostSpan]float64
+	return func(dst, x []float64, y linalg.Matrix) {
+		for j := range dst {
+			dst[j] = 1
+		}
+		for i, c := range bands {
+			rate := c / math.Pi
+			for j, other := range y.Row(i) {
+				if halfTurns[j] = math.Abs(rate * (x[i] - other)); halfTurns[j] > mostHalfTurns {
+					halfTurns[j] = mostHalfTurns
+				}
+			}
+			linalg.SinPi(sines[:copy(sines[:], halfTurns[:len(dst)])])
+			for j, t := range halfTurns[:len(dst)] {
+				if t != 0 {
+					dst[j] *= sines[j] / (math.Pi * t)
+				}
+			}
+		}
+	}
 }
