@@ -13,6 +13,7 @@ import (
 	"github.com/entroscope/entroscope/compute/figure"
 	"github.com/entroscope/entroscope/compute/graded"
 	"github.com/entroscope/entroscope/compute/kernel"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/param"
 	"github.com/entroscope/entroscope/compute/spectrum"
@@ -105,17 +106,29 @@ func tabulate(c *bound.Class, bounds []Bound, norm Norm, logEps []float64) []fig
 		}
 		points[i] = p
 	}
-	for _, b := range bounds {
-		if b.Norm != "" && b.Norm != string(norm) || c.Ctx.Err() != nil {
-			continue
-		}
-		if f := prepare(b, c); f != nil {
-			for i := 0; i < len(points) && c.Ctx.Err() == nil; i++ {
-				record(&points[i], b, f(logEps[i]))
-			}
+	values := make([][]graded.Value, len(bounds))
+	linalg.Parallel(len(bounds), func(i int) {
+		last := len(bounds) - 1 - i // the slowest stand near the end, and should start first
+		values[last] = evaluate(bounds[last], c, norm, logEps)
+	})
+	for j, b := range bounds {
+		for i, value := range values[j] {
+			record(&points[i], b, value)
 		}
 	}
 	return points
+}
+
+// evaluate lists a bound's values. There are none if it does not apply, and fewer if the computation ends.
+func evaluate(b Bound, c *bound.Class, norm Norm, logEps []float64) (values []graded.Value) {
+	if b.Norm != "" && b.Norm != string(norm) || c.Ctx.Err() != nil {
+		return nil
+	}
+	f := prepare(b, c)
+	for i := 0; f != nil && i < len(logEps) && c.Ctx.Err() == nil; i++ {
+		values = append(values, f(logEps[i]))
+	}
+	return values
 }
 
 // prepare readies a bound. Where its value is extrapolated, an enclosure of the spectrum that is not may give one as good.

@@ -24,6 +24,9 @@ func Each(n int, do func(i int) error) error {
 	return nil
 }
 
+// Together is Parallel for a few different jobs.
+func Together(jobs ...func()) { Parallel(len(jobs), func(i int) { jobs[i]() }) }
+
 // Ahead yields work(0), …, work(n−1) in order. A spare core does the next one early, in vain if the loop then stops.
 func Ahead[T any](n int, work func(i int) T) iter.Seq2[int, T] {
 	const mostAtOnce = 2 // each holds its memory, and few loops go much further

@@ -2,6 +2,7 @@ package bound
 
 import (
 	"context"
+	"sync"
 
 	"github.com/entroscope/entroscope/compute/domain"
 	"github.com/entroscope/entroscope/compute/kernel"
@@ -9,7 +10,7 @@ import (
 )
 
 // A Class is the unit ball of a kernel at unit variance, as the bounds see it
-// during one computation. It is not safe for concurrent use.
+// during one computation. Several work on it at once, so whatever they share through it must be safe for concurrent use.
 type Class struct {
 	// Ctx ends the computation. A bound that sees it done may return anything.
 	Ctx context.Context
@@ -23,23 +24,24 @@ type Class struct {
 	// IsTerm is set for a term of a sum, whose Kernel cannot be built again from its notation.
 	IsTerm bool
 
-	shared map[string]any
+	shared *sync.Map
 }
 
 // NewClass takes the spectrum and the smallest ε at unit variance.
 func NewClass(ctx context.Context, k *kernel.Kernel, s *spectrum.Spectrum, logLeast float64) *Class {
 	return &Class{
 		Ctx: ctx, Kernel: k, Model: &k.Model, Domain: k.Domain, Spectrum: s,
-		LogLeast: min(logLeast, k.Model.LogD), shared: map[string]any{},
+		LogLeast: min(logLeast, k.Model.LogD), shared: new(sync.Map),
 	}
 }
 
 // Once does some named work on a class the first time that a bound asks for it, and keeps the result for the others.
 func Once[T any](c *Class, name string, work func(*Class) T) T {
-	if _, done := c.shared[name]; !done {
-		c.shared[name] = work(c)
+	result, started := c.shared.Load(name)
+	if !started {
+		result, _ = c.shared.LoadOrStore(name, sync.OnceValue(func() T { return work(c) }))
 	}
-	return c.shared[name].(T)
+	return result.(func() T)()
 }
 
 // Cube returns Ω if it is a cube, whatever the measure.

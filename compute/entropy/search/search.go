@@ -7,6 +7,7 @@ package search
 import (
 	"math"
 	"sort"
+	"sync"
 
 	"github.com/entroscope/entroscope/compute/numeric"
 )
@@ -26,10 +27,13 @@ func Count(j int) float64 {
 	return math.Round(PerE * math.Exp(float64(j-PerE)/PerE))
 }
 
-// Memo returns f with its results kept.
+// Memo returns f with its results kept. It is safe for concurrent use, and makes one call of f at a time, so f must not call it.
 func Memo[K comparable, V any](f func(K) V) func(K) V {
 	kept := map[K]V{}
+	var turn sync.Mutex
 	return func(key K) V {
+		turn.Lock()
+		defer turn.Unlock()
 		value, ok := kept[key]
 		if !ok {
 			value = f(key)

@@ -20,9 +20,14 @@ import (
 type SmallBalls struct{ Anderson, Information, Shrinking bound.Func }
 
 // SmallBallsOf takes the least ln T that will be asked. The class's least ε should be about T/√φ there.
-func SmallBallsOf(c *bound.Class, logLeastT float64) SmallBalls {
+func SmallBallsOf(c *bound.Class, logLeastT float64) (s SmallBalls) {
 	c = deepened(c)
-	return SmallBalls{andersonBound(c, logLeastT), informationBound(c, logLeastT), shrinkingBound(c)}
+	linalg.Together(
+		func() { s.Shrinking = shrinkingBound(c) },
+		func() { s.Information = informationBound(c, logLeastT) },
+		func() { s.Anderson = andersonBound(c, logLeastT) },
+	)
+	return s
 }
 
 // A pivotMean says that some m points have pivots whose geometric mean is at least e^logPivot.
@@ -131,11 +136,12 @@ func shrinkingBound(c *bound.Class) bound.Func {
 			return !(p.Exponent < math.Inf(1)) || math.IsInf(p.LogT, 0) || math.IsNaN(p.LogT)
 		})
 	}
-	slices.SortFunc(pairs, func(a, b smallball.Pair) int {
+	order := numeric.Tabulate(len(pairs), func(i int) *smallball.Pair { return &pairs[i] })
+	slices.SortFunc(order, func(a, b *smallball.Pair) int {
 		return cmp.Or(cmp.Compare(a.LogT, b.LogT), cmp.Compare(a.Exponent, b.Exponent))
 	})
 	hulls := numeric.Tabulate(len(allGrades), func(i int) (hull []chain.Event) {
-		for _, p := range pairs {
+		for _, p := range order {
 			if n := len(hull); allGrades[i].StrongerThan(p.Grade) || n > 0 && p.Exponent >= hull[n-1].Q {
 				continue
 			}

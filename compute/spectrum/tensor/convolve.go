@@ -53,8 +53,11 @@ func Convolve(ctx context.Context, terms []Term, logFloor float64, round Roundin
 	h, work := p.histogram(ctx, depth, bins, mode)
 	// The rounding moves a product by at most moved bins, and is made this small where the budget allows.
 	const wanted = 0.01 // in ln a, which costs at most that many nats for each axis
-	for bins < mostBins && 4*work < tierBudget && float64(p.mostMoved(depth))*h.step > wanted && ctx.Err() == nil {
-		bins *= 2
+	mayDouble := func() bool { return bins < mostBins && 4*work < tierBudget && float64(p.mostMoved(depth))*depth/float64(bins) > wanted }
+	for mayDouble() && ctx.Err() == nil {
+		for mayDouble() { // twice the bins take at most four times the work
+			bins, work = 2*bins, 4*work
+		}
 		h, work = p.histogram(ctx, depth, bins, mode)
 	}
 	if reached == depth {
@@ -67,6 +70,7 @@ func Convolve(ctx context.Context, terms []Term, logFloor float64, round Roundin
 		all.Through(all.Count+level.Mult, level.LogAxis)
 	}
 	binned := h.levels(top)
+	all.Levels = slices.Grow(all.Levels, len(binned))
 	for _, level := range binned {
 		weight += level.Mult
 		all.Through(weight, min(level.LogAxis, top-reached))

@@ -244,7 +244,7 @@ func (h histogram) complete() bool { return h.usable() == len(h.weight) && h.bey
 
 // levels returns the filled bins, for a product whose top has the given axis.
 func (h histogram) levels(logTop float64) []spectrum.Level {
-	var levels []spectrum.Level
+	levels := make([]spectrum.Level, 0, h.filled())
 	for i, w := range h.weight[:h.usable()] {
 		if x := float64(i); w > 0 {
 			if h.offset != nil {

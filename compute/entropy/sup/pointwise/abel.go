@@ -22,6 +22,11 @@ type factor struct {
 	power      int
 }
 
+// logLeft is ln of what the modes past the list add to S² of the product, on all the axes of this factor.
+func (f factor) logLeft(c *bound.Class) float64 {
+	return math.Log(float64(f.power)) + 2*(f.logC-f.logD+c.Model.LogD)
+}
+
 const (
 	// leastWeight keeps a weight Mⱼ positive. A larger weight is always valid.
 	leastWeight = 1e-3
@@ -38,7 +43,7 @@ func abel(c *bound.Class, factors []factor, logFloor float64) func(logTau float6
 	terms, logLeft := make([]tensor.Term, len(factors)), math.Inf(-1)
 	for i, f := range factors {
 		terms[i] = tensor.Term{Levels: f.levels, Power: f.power}
-		logLeft = numeric.LogAdd(logLeft, math.Log(float64(f.power))+2*(f.logC-f.logD+c.Model.LogD))
+		logLeft = numeric.LogAdd(logLeft, f.logLeft(c))
 	}
 	levels, logRest, err := tensor.Convolve(c.Ctx, terms, logFloor, tensor.RoundUp)
 	if err != nil {
@@ -62,45 +67,59 @@ func byFactors(c *bound.Class) clippedBound {
 		return nil
 	}
 	logTop := c.Spectrum.Upper.LogAxis(1)
-	down := search.Memo(func(depth float64) clippedBound { return ownAbel(c, logTop-depth) })
+	down := search.Memo(func(depth float64) abelBound { return ownAbel(c, logTop-depth) })
 	return func(logTau float64) graded.Value {
 		if logTau > logTop-gridDepth {
 			return graded.Unbounded
 		}
 		depth := float64(firstDepth)
-		for depth < lastDepth && depth < logTop-logTau+margin {
+		for depth < lastDepth && depth < logTop-logTau+margin && !down(depth).final {
 			depth *= 2
 		}
-		if logS := down(depth); logS != nil {
+		if logS := down(depth).logS; logS != nil {
 			return logS(logTau)
 		}
 		return graded.Unbounded
 	}
 }
 
-// ownAbel solves the factors down to the floor. It returns nil if one fails.
-func ownAbel(c *bound.Class, logFloor float64) clippedBound {
+// An abelBound is that of one floor. It is final if a lower floor would gain nothing.
+type abelBound struct {
+	logS  clippedBound // nil if a factor fails, or leaves too much
+	final bool
+}
+
+// ownAbel solves the factors down to the floor.
+func ownAbel(c *bound.Class, logFloor float64) abelBound {
+	const leastGain = 0.01 // in ln S
 	distinct, powers := kernel.CountDistinct(c.Model.Factors)
 	factors, grade := make([]factor, len(distinct)), graded.Proved
+	logStays := math.Inf(-1) // the part of S² that is left by the factors whose lists end above the floor
 	for i, k := range distinct {
 		logAxis := logFloor - c.Model.LogD + k.Model.LogD
 		s, err := k.Model.Solve(c.Ctx, spectrum.Need{LogAxis: logAxis})
 		if err != nil {
-			return nil
+			return abelBound{}
 		}
 		axis := bound.NewClass(c.Ctx, k, s, k.Model.LogD)
 		f, factorGrade := ownFactor(axis, Own(axis), logAxis)
 		if len(f.levels) == 0 {
-			return nil
+			return abelBound{}
 		}
 		f.power = powers[i]
 		factors[i], grade = f, graded.Weakest(grade, factorGrade)
+		if s.Upper.LogAxis(float64(len(f.levels)+1)) > logAxis {
+			logStays = numeric.LogAdd(logStays, f.logLeft(c))
+		}
+	}
+	if logStays/2 >= c.Model.LogD {
+		return abelBound{final: true}
 	}
 	logS := abel(c, factors, logFloor)
 	if logS == nil {
-		return nil
+		return abelBound{}
 	}
-	return func(logTau float64) graded.Value { return graded.Of(logS(logTau), grade) }
+	return abelBound{func(logTau float64) graded.Value { return graded.Of(logS(logTau), grade) }, logS(logFloor) < logStays/2+leastGain}
 }
 
 // ownFactor describes a kernel by its axes above the floor, as far as they are known within a factor e.

@@ -74,13 +74,10 @@ func ProductOnGrid(c *bound.Class, all []*newton.Modes) *Measure {
 	var logS func(float64) float64
 	var levels []spectrum.Level
 	var err error
-	linalg.Parallel(2, func(job int) {
-		if job == 0 {
-			logS = abel(c, factors, logFloor)
-		} else {
-			levels, _, err = tensor.Convolve(c.Ctx, terms, logFloor, tensor.RoundUp)
-		}
-	})
+	linalg.Together(
+		func() { logS = abel(c, factors, logFloor) },
+		func() { levels, _, err = tensor.Convolve(c.Ctx, terms, logFloor, tensor.RoundUp) },
+	)
 	if logS == nil || err != nil || len(levels) == 0 {
 		return nil
 	}

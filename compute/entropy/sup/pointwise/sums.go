@@ -22,6 +22,8 @@ type Sums struct {
 	Volume, Information func(j int) float64
 	// LogVariance is ln Σ λᵢτ²/(λᵢ + τ²) there, the mean variance after seeing the process in white noise of level τ.
 	LogVariance func(j int) float64
+	// logClipped is LogClipped, at steps half as long.
+	logClipped func(halfSteps int) float64
 }
 
 // SumsOf returns the sums over the class's own spectrum.
@@ -43,8 +45,8 @@ func NewSums(upper spectrum.Staircase) *Sums {
 	s := &Sums{Axes: upper, Grade: upper.Grade(math.Inf(-1))}
 	s.Volume = search.Memo(func(j int) float64 { return upper.Volume(float64(j) * TauStep) })
 	s.Information = search.Memo(func(j int) float64 { return s.Over(information, j) })
-	clipped := search.Memo(func(halfSteps int) float64 { return LogClipped(upper, float64(halfSteps)*TauStep/2) })
-	s.LogVariance = func(j int) float64 { return LogPosterior(clipped, j) }
+	s.logClipped = search.Memo(func(halfSteps int) float64 { return LogClipped(upper, float64(halfSteps)*TauStep/2) })
+	s.LogVariance = func(j int) float64 { return LogPosterior(s.logClipped, j) }
 	return s
 }
 
@@ -120,7 +122,7 @@ var information = NewMajorant(func(ratio float64) float64 { return math.Log1p(ra
 
 // Over sums the majorant over the axes, at the j-th τ.
 func (s *Sums) Over(m Majorant, j int) float64 {
-	sum := m.small * math.Exp(LogClipped(s.Axes, float64(j+firstKnot)*TauStep)-2*float64(j)*TauStep)
+	sum := m.small * math.Exp(s.logClipped(2*(j+firstKnot))-2*float64(j)*TauStep)
 	for k, slope := range m.slopes {
 		sum += slope * s.Volume(j+firstKnot+k*knotGap)
 	}

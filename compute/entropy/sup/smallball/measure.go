@@ -45,16 +45,20 @@ var productMeasure = method{
 	name:    "product measure",
 	applies: func(c *bound.Class) bool { return c.OnCube() && c.Model.Factors != nil },
 	add: func(t *Table) {
-		for _, w := range productWeightings(t.class) {
-			all := newton.ModesOf(t.class, w)
-			if all == nil {
-				return
-			}
-			if m := pointwise.ProductOnGrid(t.class, all); m != nil {
-				t.addMeasure(m, pointwise.NewSums(m.Axes), all[0].Level)
-			}
-		}
+		t.addAtOnce(numeric.Mapped(productWeightings(t.class), func(w newton.Weighting) func(*Table) {
+			return func(t *Table) { t.addProductOnGrid(w) }
+		}))
 	},
+}
+
+func (t *Table) addProductOnGrid(w newton.Weighting) {
+	all := newton.ModesOf(t.class, w)
+	if all == nil {
+		return
+	}
+	if m := pointwise.ProductOnGrid(t.class, all); m != nil {
+		t.addMeasure(m, pointwise.NewSums(m.Axes), all[0].Level)
+	}
 }
 
 // productWeightings were found by trial on Gaussian kernels. Abel's bound reads the largest variance, once for

@@ -71,32 +71,52 @@ func (t *Table) filledBy(methods []method) *Table {
 		return nil
 	}
 	methods = slices.DeleteFunc(slices.Clone(methods), func(m method) bool { return t.lawsOnly && m.pairsOnly })
-	addEach := func(last bool) {
+	applying := func(last bool) (jobs []func(*Table)) {
 		for _, m := range methods {
 			if m.add != nil && m.last == last && c.Ctx.Err() == nil && m.applies(c) {
-				m.add(t)
+				jobs = append(jobs, m.add)
 			}
 		}
+		return jobs
 	}
-	// The classes share nothing, so their tables are filled at once.
-	jobs, others := []func(){func() { addEach(false) }}, make([][]*Table, len(methods))
-	for i, m := range methods {
-		if m.others != nil && m.applies(c) {
-			classes := m.others(c)
-			others[i] = make([]*Table, len(classes))
-			for j, class := range classes {
-				jobs = append(jobs, func() { others[i][j] = (&Table{class: class, lawsOnly: t.lawsOnly}).filledBy(allMethods()) })
+	others := make([][]*Table, len(methods))
+	linalg.Together(func() { t.addAtOnce(applying(false)) }, func() {
+		for i, m := range methods {
+			if m.others != nil && m.applies(c) {
+				others[i] = t.tablesOf(m.others(c))
 			}
 		}
-	}
-	linalg.Parallel(len(jobs), func(i int) { jobs[i]() })
+	})
 	for i, tables := range others {
 		if len(tables) > 0 && !slices.Contains(tables, nil) && c.Ctx.Err() == nil {
 			methods[i].join(t, tables)
 		}
 	}
-	addEach(true)
+	for _, add := range applying(true) {
+		add(t)
+	}
 	return t
+}
+
+// addAtOnce gives each job an empty table of its own, and takes in their results in order, so that timing changes nothing.
+func (t *Table) addAtOnce(jobs []func(*Table)) {
+	parts := make([]Table, len(jobs))
+	linalg.Parallel(len(jobs), func(i int) {
+		parts[i] = Table{class: t.class, Chain: t.Chain, lawsOnly: t.lawsOnly}
+		jobs[i](&parts[i])
+	})
+	pairs := [][]Pair{t.Pairs}
+	for _, part := range parts {
+		pairs, t.uniform, t.gridSuffices = append(pairs, part.Pairs), append(t.uniform, part.uniform...), t.gridSuffices || part.gridSuffices
+	}
+	t.Pairs = slices.Concat(pairs...)
+}
+
+// tablesOf fills a table like this one for each of some other classes.
+func (t *Table) tablesOf(classes []*bound.Class) []*Table {
+	tables := make([]*Table, len(classes))
+	linalg.Parallel(len(classes), func(i int) { tables[i] = (&Table{class: classes[i], lawsOnly: t.lawsOnly}).filledBy(allMethods()) })
+	return tables
 }
 
 // Everywhere returns pairs that hold on all of Ω, and so bound the small-ball probability itself.
