@@ -1,6 +1,8 @@
 package linalg
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/blas/gonum"
@@ -80,7 +82,7 @@ func (t tuned) Dgemv(tA blas.Transpose, m, n int, alpha float64, a []float64, ld
 	if tA == blas.NoTrans {
 		x = contiguous(x, n, incX)
 		for i := range m {
-			mix(y[i*incY:][:1], beta, alpha, []float64{Dot(x, a[i*lda:])})
+			y[i*incY] = mixed(y[i*incY], beta, alpha, Dot(x, a[i*lda:]))
 		}
 		return
 	}
@@ -120,9 +122,20 @@ func contiguous(x []float64, n, inc int) []float64 {
 }
 
 func mixStrided(y []float64, inc int, beta, alpha float64, x []float64) {
-	for i := range x {
-		mix(y[i*inc:][:1], beta, alpha, x[i:])
+	for i, v := range x {
+		y[i*inc] = mixed(y[i*inc], beta, alpha, v)
 	}
+}
+
+// Dnrm2 passes on only the vectors whose squares may overflow or underflow, as guarding each term is slow.
+func (t tuned) Dnrm2(n int, x []float64, incX int) float64 {
+	const safe = 1e280
+	if incX == 1 {
+		if square := Dot(x[:n], x); 1/safe < square && square < safe {
+			return math.Sqrt(square)
+		}
+	}
+	return t.Implementation.Dnrm2(n, x, incX)
 }
 
 func (t tuned) Ddot(n int, x []float64, incX int, y []float64, incY int) float64 {

@@ -32,8 +32,8 @@ type loops interface {
 	// These six take any number of values.
 	dot(x, y []float64) float64
 	axpy(alpha float64, x, y []float64)
-	axpyFour(alphas *[4]float64, xs [4][]float64, y []float64) // rounds as four steps of axpy do
-	scale(y []float64, alpha float64, x []float64)             // y = αx
+	axpyFour(alphas [4]float64, xs [4][]float64, y []float64) // rounds as four steps of axpy do
+	scale(y []float64, alpha float64, x []float64)            // y = αx
 	times(dst, x, y []float64)
 	rotate(x, y []float64, c, s float64)
 
@@ -78,20 +78,17 @@ func (l portable) tile(rows, depth int, alpha float64, a operand, b []float64, l
 			sums[i] = [8]float64{s0, s1, s2, s3, s4, s5, s6, s7}
 		}
 		for i := range rows {
-			mix(c[i*ldc+j:][:8], beta, alpha, sums[i][:])
+			mixStrided(c[i*ldc+j:], 1, beta, alpha, sums[i][:])
 		}
 	}
 }
 
-// mix sets y = βy + αx, without reading y if β is 0.
-func mix(y []float64, beta, alpha float64, x []float64) {
-	for j := range y {
-		if beta == 0 {
-			y[j] = alpha * x[j]
-		} else {
-			y[j] = beta*y[j] + alpha*x[j]
-		}
+// mixed is βy + αx, whatever y holds if β is 0.
+func mixed(y, beta, alpha, x float64) float64 {
+	if beta == 0 {
+		return alpha * x
 	}
+	return beta*y + alpha*x
 }
 
 func (portable) transpose(dst []float64, ldd int, src []float64, lds, cols int) {
@@ -114,7 +111,7 @@ func (portable) axpy(alpha float64, x, y []float64) {
 	}
 }
 
-func (l portable) axpyFour(alphas *[4]float64, xs [4][]float64, y []float64) {
+func (l portable) axpyFour(alphas [4]float64, xs [4][]float64, y []float64) {
 	for k, x := range xs {
 		l.axpy(alphas[k], x[:len(y)], y)
 	}

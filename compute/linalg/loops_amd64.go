@@ -33,7 +33,7 @@ func (avx2) scale(y []float64, alpha float64, x []float64) { scaleAVX2(&y[0], al
 func (avx2) times(dst, x, y []float64)                     { timesAVX2(&dst[0], &x[0], &y[0], len(x)) }
 func (avx2) rotate(x, y []float64, c, s float64)           { rotateAVX2(&x[0], &y[0], len(x), c, s) }
 
-func (avx2) axpyFour(alphas *[4]float64, xs [4][]float64, y []float64) {
+func (avx2) axpyFour(alphas [4]float64, xs [4][]float64, y []float64) {
 	axpyFourAVX2(&alphas[0], &xs[0][0], &xs[1][0], &xs[2][0], &xs[3][0], &y[0], len(y))
 }
 
@@ -90,7 +90,7 @@ func (avx512) scale(y []float64, alpha float64, x []float64) {
 func (avx512) times(dst, x, y []float64)           { timesAVX512(&dst[0], &x[0], &y[0], len(x)) }
 func (avx512) rotate(x, y []float64, c, s float64) { rotateAVX512(&x[0], &y[0], len(x), c, s) }
 
-func (avx512) axpyFour(alphas *[4]float64, xs [4][]float64, y []float64) {
+func (avx512) axpyFour(alphas [4]float64, xs [4][]float64, y []float64) {
 	axpyFourAVX512(&alphas[0], &xs[0][0], &xs[1][0], &xs[2][0], &xs[3][0], &y[0], len(y))
 }
 

@@ -32,7 +32,7 @@ func addRows(y, weights []float64, row func(i int) []float64) {
 	i, n := 0, len(y)
 	for ; i+4 <= len(weights) && n > 0; i += 4 {
 		rows := [4][]float64{row(i)[:n], row(i + 1)[:n], row(i + 2)[:n], row(i + 3)[:n]}
-		inner.axpyFour((*[4]float64)(weights[i:]), rows, y)
+		inner.axpyFour([4]float64(weights[i:]), rows, y)
 	}
 	for ; i < len(weights); i++ {
 		Axpy(weights[i], row(i)[:n], y)

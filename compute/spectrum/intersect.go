@@ -181,8 +181,11 @@ func (t *blockTable) split(blocks []block, first, last reading) []block {
 	}
 	falls := isSteep(first.upper, last.upper) || isSteep(first.lower, last.lower)
 	if falls && last.index-first.index > finestBlock*first.index {
-		middle := math.Floor((first.index + last.index) / 2)
-		return t.split(t.split(blocks, first, t.at(middle)), t.at(middle+1), last)
+		middle := t.at(math.Floor((first.index + last.index) / 2))
+		return t.split(t.split(blocks, first, middle), t.after(middle), last)
+	}
+	if first.index == last.index {
+		first = last
 	}
 	if math.IsInf(first.upper, -1) {
 		return blocks
@@ -192,6 +195,15 @@ func (t *blockTable) split(blocks []block, first, last reading) []block {
 		b.lower.Grade = last.lowerBy.Grade(last.lower)
 	}
 	return append(blocks, b)
+}
+
+// after is a reading with which the next block can start. Where blocks are long, it saves the time of a new one: an upper
+// bound holds at every later index, and a block takes its lower bound from its end.
+func (t *blockTable) after(r reading) reading {
+	if r.index++; r.index < oneByOne {
+		return t.at(r.index)
+	}
+	return r
 }
 
 // add lists the next block.

@@ -69,7 +69,8 @@ func (b Passband) solveHalf(ctx context.Context, factor *cauchy, logSmall float6
 func (b Passband) Solve(ctx context.Context, logFloor float64) (*spectrum.Spectrum, error) {
 	size := waveBasisSize(b.Fine, 2*logFloor-BandMargin)
 	// The sizes differ by an odd number, so that the two bases share no pole.
-	bases := [2]waveBasis{newWaveBasis(size + 4), newWaveBasis(size + 1)}
+	var bases [2]waveBasis
+	linalg.Together(func() { bases[0] = newWaveBasis(size + 4) }, func() { bases[1] = newWaveBasis(size + 1) })
 	var halves [2][2]parityHalf
 	for level, lines := range [][]Line{b.Fine, b.Coarse} { // one level at a time, which halves the memory
 		factors := bases[level].factors(lines)

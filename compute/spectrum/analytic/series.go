@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/spectrum"
 )
 
@@ -58,7 +59,7 @@ func seriesModes(all []series, bases func(x float64) [][]float64) spectrum.Modes
 	at := func(dst []float64, x float64) {
 		values := bases(2*x - 1)
 		for i, s := range all[:min(len(all), len(dst))] {
-			dst[i] = floats.Dot(s.coefficients, values[s.basis][:len(s.coefficients)])
+			dst[i] = linalg.Dot(s.coefficients, values[s.basis])
 		}
 	}
 	ends := make([]float64, len(all))

@@ -37,35 +37,50 @@ func outer(f linalg.Matrix) []float64 {
 	return square.Data
 }
 
-// eigenbasis returns the eigenvalues of FFᵀ in descending order, and its eigenvectors as rows.
-// They are accurate to the given depth in ln λ.
-func eigenbasis(ctx context.Context, f linalg.Matrix, depth float64) (values []float64, basis linalg.Matrix, err error) {
+// firstPass returns the eigenvalues of FFᵀ in descending order, and its eigenvectors as rows. To be accurate to the given depth
+// in ln λ, the last of them need a second pass. Those are the rows of small, which is a view of the basis.
+func firstPass(ctx context.Context, f linalg.Matrix, depth float64) (values []float64, basis, small linalg.Matrix, err error) {
 	n := f.Rows
 	values, vectors, err := linalg.Eigenvectors(ctx, outer(f), n)
 	if err != nil {
-		return nil, basis, err
+		return nil, basis, small, err
 	}
 	basis = linalg.Square(vectors, n)
-	large := slices.IndexFunc(values, func(v float64) bool { return v < secondPass*values[0] })
-	if depth <= onePassDepth || large < 0 {
-		return values, basis, nil
+	if large := slices.IndexFunc(values, func(v float64) bool { return v < secondPass*values[0] }); depth > onePassDepth && large >= 0 {
+		small = basis.View(large, 0, n-large, n)
 	}
-	small := basis.View(large, 0, n-large, n)
-	smallValues, rotation, err := linalg.Eigenvectors(ctx, outer(product(small, f)), small.Rows)
-	if err != nil {
-		return nil, basis, err
+	return values, basis, small, nil
+}
+
+// eigenbasis returns the eigenvectors of FFᵀ as rows, by descending eigenvalue. They are accurate to the given depth in ln λ.
+func eigenbasis(ctx context.Context, f linalg.Matrix, depth float64) (linalg.Matrix, error) {
+	_, basis, small, err := firstPass(ctx, f, depth)
+	if err != nil || small.Rows == 0 {
+		return basis, err
 	}
-	small.Copy(product(linalg.Square(rotation, small.Rows), small))
-	return append(values[:large], smallValues...), basis, nil
+	_, rotation, err := linalg.Eigenvectors(ctx, outer(product(small, f)), small.Rows)
+	if err == nil {
+		small.Copy(product(linalg.Square(rotation, small.Rows), small))
+	}
+	return basis, err
+}
+
+// eigenvalues returns those of FFᵀ in descending order. They are accurate to the given depth in ln λ.
+func eigenvalues(ctx context.Context, f linalg.Matrix, depth float64) ([]float64, error) {
+	if depth <= onePassDepth {
+		return linalg.Eigenvalues(ctx, outer(f), f.Rows)
+	}
+	values, _, small, err := firstPass(ctx, f, depth)
+	if err != nil || small.Rows == 0 {
+		return values, err
+	}
+	again, err := linalg.Eigenvalues(ctx, outer(product(small, f)), small.Rows)
+	return append(values[:f.Rows-small.Rows], again...), err
 }
 
 // leastEigenvalues returns lower bounds on the eigenvalues of FFᵀ, which are sharp to the given depth in ln λ.
-func leastEigenvalues(ctx context.Context, f linalg.Matrix, depth float64) (values []float64, err error) {
-	if depth <= onePassDepth {
-		values, err = linalg.Eigenvalues(ctx, outer(f), f.Rows)
-	} else {
-		values, _, err = eigenbasis(ctx, f, depth)
-	}
+func leastEigenvalues(ctx context.Context, f linalg.Matrix, depth float64) ([]float64, error) {
+	values, err := eigenvalues(ctx, f, depth)
 	if err != nil {
 		return nil, err
 	}

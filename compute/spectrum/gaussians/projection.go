@@ -87,7 +87,7 @@ func (s *solver) newBasis(ctx context.Context, a axis, p plan, depth float64) (b
 	values, top := make([][]float64, len(guide)), 0.0
 	b.vectors, b.bins = make([]linalg.Matrix, len(guide)), make([][]int, len(guide))
 	for i := range guide {
-		_, b.vectors[i], err = eigenbasis(ctx, guide[i], depth)
+		b.vectors[i], err = eigenbasis(ctx, guide[i], depth)
 		if err != nil {
 			return b, err
 		}

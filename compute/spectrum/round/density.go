@@ -35,21 +35,42 @@ func (m Measure) densityOf(rule mixture.Rule) density {
 	return f
 }
 
-// log is ln f at a frequency.
-func (f density) log(omega float64) float64 {
-	const negligible = 40 // e⁻⁴⁰ is below rounding
-	square, top, sum := omega*omega, math.Inf(-1), 0.0
+func (g gaussian) log(omega float64) float64 { return g.logPeak - omega*omega*g.decay }
+
+// negligibleDrop is how far, in ln f, a term lies below another when it is lost in rounding.
+const negligibleDrop = 40
+
+// largest is the term that adds most to f at a frequency.
+func (f density) largest(omega float64) gaussian {
+	best, top := gaussian{logPeak: math.Inf(-1)}, math.Inf(-1)
 	for _, g := range f.terms {
-		if log := g.logPeak - square*g.decay; log > top {
-			top = log
+		if log := g.log(omega); log > top {
+			best, top = g, log
 		}
 	}
+	return best
+}
+
+// log is ln f at a frequency.
+func (f density) log(omega float64) float64 {
+	top, sum := f.largest(omega).log(omega), 0.0
 	for _, g := range f.terms {
-		if drop := g.logPeak - square*g.decay - top; drop > -negligible {
-			sum += math.Exp(drop)
+		if drop := top - g.log(omega); drop < negligibleDrop {
+			sum += math.Exp(-drop)
 		}
 	}
 	return top + math.Log(sum)
+}
+
+// between leaves out terms that are negligible at all the frequencies from lo to hi. The log of each is linear in ω², so the ends decide.
+func (f density) between(lo, hi float64) density {
+	top, part := f.largest((lo+hi)/2), density{dim: f.dim}
+	for _, g := range f.terms {
+		if !(top.log(lo)-g.log(lo) >= negligibleDrop && top.log(hi)-g.log(hi) >= negligibleDrop) {
+			part.terms = append(part.terms, g)
+		}
+	}
+	return part
 }
 
 // trace is K(x,x).
@@ -80,9 +101,14 @@ func (f density) waves(logStep, step, highest float64) (nodes []wave, above floa
 		middles = append(middles, t+logStep/2)
 	}
 	nodes = make([]wave, len(middles))
-	linalg.Parallel(len(nodes), func(i int) {
-		omega := frequency(middles[i])
-		nodes[i] = wave{omega, step / (1 + math.Exp(-middles[i])) * math.Exp(logSphere+(f.dim-1)*math.Log(omega)+f.log(omega))}
+	const run = 64 // neighbouring nodes, at which the same few terms count
+	linalg.Parallel((len(nodes)+run-1)/run, func(r int) {
+		first, last := r*run, min((r+1)*run, len(nodes))-1
+		part := f.between(frequency(middles[first]), frequency(middles[last]))
+		for i := first; i <= last; i++ {
+			omega := frequency(middles[i])
+			nodes[i] = wave{omega, step / (1 + math.Exp(-middles[i])) * math.Exp(logSphere+(f.dim-1)*math.Log(omega)+part.log(omega))}
+		}
 	})
 	nodes = slices.Insert(slices.DeleteFunc(nodes, func(w wave) bool { return !(w.weight > 0) }), 0, lowest)
 	edge := frequency(t)

@@ -150,7 +150,7 @@ func (p Profile) matrices(ctx context.Context, radii, angles numeric.Rule, degre
 	const flopsPerValue = 1000 // at the speed of a product
 	n, zonal := len(radii.Nodes), p.On.zonal(angles, degrees)
 	squares := numeric.Mapped(angles.Nodes, func(angle float64) float64 { return 4 * math.Pow(math.Sin(angle/2), 2) })
-	matrices := numeric.Tabulate(degrees, func(int) []float64 { return make([]float64, n*n) })
+	all := linalg.NewMatrix(degrees, n*n)
 	workers := linalg.Workers(flopsPerValue * float64(n*n*len(squares)) / 2)
 	linalg.Parallel(workers, func(worker int) {
 		value, values, sums := p.pairs(), linalg.NewMatrix(n, len(squares)), linalg.NewMatrix(n, degrees)
@@ -163,14 +163,12 @@ func (p Profile) matrices(ctx context.Context, radii, angles numeric.Rule, degre
 			}
 			linalg.Multiply(sums.View(0, 0, n-i, degrees), 1, values.View(0, 0, n-i, len(squares)), zonal, 0)
 			for j := i; j < n; j++ {
-				weight := math.Sqrt(radii.Weights[i] * radii.Weights[j])
-				for k, sum := range sums.Row(j - i) {
-					matrices[k][i*n+j] = weight * sum
-				}
+				linalg.Scale(math.Sqrt(radii.Weights[i]*radii.Weights[j]), sums.Row(j-i))
 			}
+			all.View(0, i*n+i, degrees, n-i).CopyTransposed(sums.View(0, 0, n-i, degrees))
 		}
 	})
-	return matrices, ctx.Err()
+	return numeric.Tabulate(degrees, all.Row), ctx.Err()
 }
 
 // pairs returns the kernel as a function of two radii, and of the squared chord between the directions. It is for one goroutine.

@@ -129,13 +129,13 @@ func (s samples) middlesFrom(i int, deepest float64) iter.Seq[int] {
 }
 
 // at interpolates the row of a degree from so many samples.
-func (s samples) at(k, points int) (row []float64) {
+func (s samples) at(k, points int) []float64 {
 	after, sampled := slices.BinarySearch(s.degrees, k)
 	if sampled {
 		return s.rows[after]
 	}
 	var weights []float64
-	end := 0
+	row, end := make([]float64, 0, len(s.rows[after])), 0
 	for n := range s.rows[after] {
 		// The stencil moves to the left where the rows to its right have ended.
 		reach := after + sort.Search(min(points/2, len(s.rows)-after), func(i int) bool { return len(s.rows[after+i]) <= n })

@@ -53,7 +53,9 @@ func Convolve(ctx context.Context, terms []Term, logFloor float64, round Roundin
 	h, work := p.histogram(ctx, depth, bins, mode)
 	// The rounding moves a product by at most moved bins, and is made this small where the budget allows.
 	const wanted = 0.01 // in ln a, which costs at most that many nats for each axis
-	mayDouble := func() bool { return bins < mostBins && 4*work < tierBudget && float64(p.mostMoved(depth))*depth/float64(bins) > wanted }
+	mayDouble := func() bool {
+		return bins < mostBins && 4*work < tierBudget && float64(p.mostMoved(depth))*depth/float64(bins) > wanted
+	}
 	for mayDouble() && ctx.Err() == nil {
 		for mayDouble() { // twice the bins take at most four times the work
 			bins, work = 2*bins, 4*work

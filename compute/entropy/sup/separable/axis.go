@@ -26,6 +26,8 @@ type axis struct {
 	// productRoom and rotated are room that each solve uses again.
 	productRoom linalg.Matrix
 	rotated     sampled
+	// powerRoom and sumRoom are room that each contour uses again.
+	powerRoom, sumRoom linalg.Room
 	// rest and restSlope bound Σ eₖ² and Σ eₖ′² over the functions that are left out.
 	rest, restSlope float64
 }
@@ -145,19 +147,25 @@ func peak(re, im []float64) float64 {
 	var value, bend float64
 	for j := 1; j+1 < len(re); j++ {
 		x, y := re[j-1]-2*re[j]+re[j+1], im[j-1]-2*im[j]+im[j+1]
-		value, bend = max(value, re[j]*re[j]+im[j]*im[j]), max(bend, x*x+y*y)
+		if square := re[j]*re[j] + im[j]*im[j]; square > value { // the built-in max, which looks for NaN, takes three times as long
+			value = square
+		}
+		if square := x*x + y*y; square > bend {
+			bend = square
+		}
 	}
 	return math.Sqrt(value) + peakMargin*math.Sqrt(bend)
 }
 
 // powers has the real parts of λₖ^(θ + iy) in one row and the imaginary parts in the next, for each y of a contour.
+// It lasts until the next call.
 func (a *axis) powers(theta float64, c contour) linalg.Matrix {
-	powers := linalg.NewMatrix(2*c.nodes, len(a.logLambdas))
+	powers := a.powerRoom.Matrix(2*c.nodes, len(a.logLambdas))
 	for k, logLambda := range a.logLambdas {
 		sin, cos := math.Sincos(c.step * logLambda)
 		power := complex(math.Exp(theta*logLambda), 0)
 		for j := range c.nodes {
-			powers.Row(2 * j)[k], powers.Row(2*j + 1)[k] = real(power), imag(power)
+			powers.Data[2*j*powers.Stride+k], powers.Data[(2*j+1)*powers.Stride+k] = real(power), imag(power)
 			power *= complex(cos, sin)
 		}
 	}

@@ -72,7 +72,7 @@ func boundVariances(axes []*axis, theta float64, c contour) (variance powerLaw, 
 	}
 	logProducts, ratios := make([]float64, c.nodes), make([][]float64, len(axes))
 	for i, a := range axes {
-		sums, n := linalg.NewMatrix(2*c.nodes, a.products.Cols), len(a.weights)
+		sums, n := a.sumRoom.Matrix(2*c.nodes, a.products.Cols), len(a.weights)
 		linalg.Multiply(sums, 1, a.powers(-theta, c), a.products, 0)
 		ratios[i] = numeric.Tabulate(c.nodes, func(j int) float64 {
 			re, im := sums.Row(2*j), sums.Row(2*j+1)

@@ -94,8 +94,9 @@ func posteriorCosts(s *pointwise.Sums, j int) []Cost {
 // addMeasure tries uᵢ = τ²/(λᵢ + τ²) and uᵢ = min(1, τ²/λᵢ), for a measure whose S holds on the nets up to G_last.
 func (t *Table) addMeasure(m *pointwise.Measure, s *pointwise.Sums, last int) {
 	const (
-		mostClipped = 1e4 // modes. Clipping wins if the variance peaks at a few points, and with so many it no longer does.
-		lookAhead   = 320 // half steps, or a factor e⁻²⁰ in τ
+		mostClipped  = 1e4 // modes. Clipping wins if the variance peaks at a few points, and with so many it no longer does.
+		lookAhead    = 320 // half steps, or a factor e⁻²⁰ in τ
+		pastLastAxis = 3   // in ln τ, where every mode is shrunk to under 1% of its variance
 	)
 	c := t.class
 	logS := search.Memo(func(halfSteps int) graded.Value { return m.LogS(float64(halfSteps) * pointwise.TauStep / 2) })
@@ -119,7 +120,9 @@ func (t *Table) addMeasure(m *pointwise.Measure, s *pointwise.Sums, last int) {
 			t.addUniform(&clipped, logS(2*j).Number, last)
 		}
 		// S stops falling at the residual of a grid, or at the noise of a spectrum that is not resolved.
-		stalled := logS(2*j).Number < c.Model.LogD-1 && logS(2*j).Number < logS(2*j-lookAhead).Number+0.01
+		// Near D it may not have begun to fall, unless the measure has no axes left.
+		underWay := logS(2*j).Number < c.Model.LogD-1 || math.IsInf(s.Axes.LogTail(s.Axes.Count(logTau+pastLastAxis)), -1)
+		stalled := underWay && logS(2*j).Number < logS(2*j-lookAhead).Number+0.01
 		return t.addUniform(&posterior, logVariance/2, last) || stalled
 	})
 }
