@@ -44,8 +44,13 @@ type commandLine struct {
 	Kernels kernelsCommand   `cmd:"" help:"List the kernel families and their parameters."`
 }
 
+// heapFloor is never touched, so it takes no memory of its own. The collector counts it as live, and so lets that much more garbage
+// gather. Without it a figure, which keeps only some megabytes, is interrupted dozens of times and takes about 6% longer.
+var heapFloor []byte
+
 // Main runs the process's command line with its standard streams and signals, and exits.
 func Main(files fs.FS) {
+	heapFloor = make([]byte, 16<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt kills at once
 	os.Exit(Run(ctx, os.Args[1:], Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Files: files}))

@@ -125,8 +125,7 @@ func (b *tabulated) residuals() linalg.Matrix {
 	rests := linalg.NewMatrix(b.values.Rows+1, b.values.Cols)
 	copy(rests.Row(b.values.Rows), b.residual)
 	for i := b.values.Rows - 1; i >= 0; i-- {
-		floats.MulTo(rests.Row(i), b.values.Row(i), b.values.Row(i))
-		floats.Add(rests.Row(i), rests.Row(i+1))
+		linalg.Axpy(1, rests.Row(i+1), linalg.Times(rests.Row(i), b.values.Row(i), b.values.Row(i)))
 	}
 	return rests
 }
@@ -175,9 +174,8 @@ func variancesUnder(root, f linalg.Matrix) []float64 {
 			product := room.View(0, 0, end-top, len(sums))
 			linalg.Multiply(product, 1, transposed.View(top, 0, end-top, end), f.View(0, first, end, len(sums)), 0)
 			for i := range product.Rows {
-				for j, v := range product.Row(i) {
-					sums[j] += v * v
-				}
+				row := product.Row(i)
+				linalg.Axpy(1, linalg.Times(row, row, row), sums)
 			}
 		}
 	})

@@ -175,9 +175,14 @@ func (b *monomialBlock) solve(ctx context.Context) ([]spectrum.Bar, error) {
 	// High precision is used if it is quick, or if float64 is not good and there is time.
 	const good, usable = 1e-6, 1e-3   // relative errors: one that no table shows, and one that no plot shows
 	const quick, affordable = 0.05, 1 // seconds
-	g, relative := b.plainFactor()
+	const mostPlainDegree = 11        // past which the plain factor of the largest block is not good, even on a centred cube
 	cheap := b.Dim == 1 || b.seconds < quick
-	if relative > good && !cheap && b.Offset > 0 && ctx.Err() == nil {
+	byLegendre := !cheap && b.Offset > 0
+	g, relative := scaledFactor{}, math.Inf(1)
+	if !byLegendre || b.Degree <= mostPlainDegree {
+		g, relative = b.plainFactor()
+	}
+	if relative > good && byLegendre && ctx.Err() == nil {
 		g, relative = b.legendreFactor()
 	}
 	if relative > roundingError && cheap || relative > good && b.seconds < affordable {

@@ -101,34 +101,32 @@ func (b basis) at(ctx context.Context, points [][]float64) (linalg.Matrix, error
 	})
 }
 
-// Project finds the eigenvalues of K_Z. The rounding is the error of a value of the kernel, if that is more than a few roundings.
-func Project(ctx context.Context, k Kernel, rounding float64, mesh Mesh) (*Projection, error) {
-	p, err := project(ctx, k, rounding, mesh)
-	if err != nil {
-		return nil, err
-	}
+// eigenvalues are those of K_Z.
+func (p *Projection) eigenvalues(ctx context.Context) ([]float64, error) {
 	if rank := len(p.basis.landmarks); rank > 0 {
-		p.Values, err = linalg.Eigenvalues(ctx, p.matrix(), rank)
+		return linalg.Eigenvalues(ctx, p.matrix(), rank)
 	}
-	return p, err
+	return nil, nil
 }
 
-// project leaves out the eigenvalues.
-func project(ctx context.Context, k Kernel, rounding float64, mesh Mesh) (*Projection, error) {
+// project leaves out the eigenvalues. The rounding is the error of a value of the kernel, if that is more than a few roundings.
+// The basis is that of the mesh's landmarks, or is empty and is then filled in.
+func project(ctx context.Context, k Kernel, rounding float64, mesh Mesh, b *basis) (*Projection, error) {
 	most := min(len(mesh.Landmarks), mesh.MostLandmarks)
 	const squares = 5 // the factor, two halves of the Gram matrix and the work on its eigenvalues
 	bytes := memory.FloatBytes * most * (len(mesh.Landmarks) + len(mesh.Nodes) + squares*most)
-	return memory.Use(ctx, bytes, func(ctx context.Context) (*Projection, error) {
+	return memory.Use(ctx, bytes, func(ctx context.Context) (_ *Projection, err error) {
 		noise := leastPivot + 4*rounding
-		b, err := newBasis(ctx, k, mesh.Landmarks, most, noise)
-		if err != nil {
-			return nil, err
+		if b.factor == nil {
+			if *b, err = newBasis(ctx, k, mesh.Landmarks, most, noise); err != nil {
+				return nil, err
+			}
 		}
 		values, err := b.at(ctx, mesh.Nodes)
 		if err != nil {
 			return nil, err
 		}
-		p := &Projection{basis: b, Noise: 2 * noise, gram: linalg.NewMatrix(values.Cols, values.Cols)}
+		p := &Projection{basis: *b, Noise: 2 * noise, gram: linalg.NewMatrix(values.Cols, values.Cols)}
 		p.measureResidual(mesh, values)
 		for i, weight := range mesh.Weights {
 			floats.Scale(math.Sqrt(weight), values.Row(i))

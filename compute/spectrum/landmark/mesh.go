@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/entroscope/entroscope/compute/domain"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 )
 
@@ -26,8 +27,9 @@ func Grid(axes []*domain.Density, panels []int, nodes int, breaks []float64) Mes
 		knots := axis.Knots(panels[i])
 		var rule numeric.Rule
 		cuts := slices.Compact(slices.Sorted(slices.Values(slices.Concat(knots, breaks))))
-		for j, from := range cuts[:len(cuts)-1] {
-			panel := axis.Gauss(nodes, from, cuts[j+1])
+		rules := make([]numeric.Rule, len(cuts)-1)
+		linalg.Parallel(len(rules), func(j int) { rules[j] = axis.Gauss(nodes, cuts[j], cuts[j+1]) })
+		for _, panel := range rules {
 			rule.Nodes, rule.Weights = append(rule.Nodes, panel.Nodes...), append(rule.Weights, panel.Weights...)
 		}
 		weights := make([]float64, 0, len(mesh.Weights)*len(rule.Weights))

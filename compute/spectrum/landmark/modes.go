@@ -24,7 +24,7 @@ type Modes struct {
 
 // Eigenfunctions finds up to that many. It leaves out those whose eigenvalues are not well above the residual.
 func Eigenfunctions(ctx context.Context, k Kernel, rounding float64, mesh Mesh, count int) (*Modes, error) {
-	p, err := project(ctx, k, rounding, mesh)
+	p, err := project(ctx, k, rounding, mesh, new(basis))
 	if err != nil {
 		return nil, err
 	}

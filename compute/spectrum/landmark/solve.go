@@ -64,14 +64,15 @@ func (o *Operator) mesh(r rung) Mesh {
 	return mesh
 }
 
-// project projects the kernel at one rung, or recalls the result, which has only its numbers.
-func (o *Operator) project(ctx context.Context, r rung) (*Projection, error) {
+// project projects the kernel at one rung, or recalls the result, which has only its numbers. The rungs of one step may share a basis.
+func (o *Operator) project(ctx context.Context, r rung, shared *basis) (*Projection, error) {
 	return spectrum.Recall(&o.done, r, func() (*Projection, error) {
-		p, err := Project(ctx, o.Kernel, o.Rounding, o.mesh(r))
+		p, err := project(ctx, o.Kernel, o.Rounding, o.mesh(r), shared)
 		if err != nil {
 			return nil, err
 		}
-		return &Projection{Values: p.Values, Trace: p.Trace, Norm: p.Norm, Noise: p.Noise}, nil
+		values, err := p.eigenvalues(ctx)
+		return &Projection{Values: values, Trace: p.Trace, Norm: p.Norm, Noise: p.Noise}, err
 	})
 }
 
@@ -83,12 +84,13 @@ func (o *Operator) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Spe
 	if len(o.Axes) > 1 { // on an interval, less effort ends the ladder sooner
 		effort = need.SizeLimit(1)
 	}
-	coarse, err := o.project(ctx, rung{effort: effort})
+	coarse, err := o.project(ctx, rung{effort: effort}, new(basis))
 	if err != nil {
 		return nil, err
 	}
 	for step := 1; ; step++ {
-		fine, err := o.project(ctx, rung{step, 0, effort})
+		shared := new(basis)
+		fine, err := o.project(ctx, rung{step, 0, effort}, shared)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +100,7 @@ func (o *Operator) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Spe
 		nextWork := o.Cost * float64(2*ladders[len(o.Axes)].nodes*panels[step]*len(fine.Values))
 		if settled || step+1 == len(panels) || nextWork > mostWork || 2*float64(len(fine.Values)-1) > need.SizeLimit(mostUsed) {
 			// The residual of the coarse projection may hide the error of the rule, so the last landmarks get a second, better one.
-			final, err := o.project(ctx, rung{step, 1, effort})
+			final, err := o.project(ctx, rung{step, 1, effort}, shared)
 			if err != nil {
 				return nil, err
 			}
