@@ -60,10 +60,10 @@ func MultiplyTransposed(c Matrix, alpha float64, a, b Matrix, beta float64) {
 	product{alpha, beta, a.checked(c.Rows, b.Cols).plain(), b.checked(c.Cols, b.Cols).transposed(), b.Cols, c, whole}.serial()
 }
 
-// SubtractOuter takes XXᵀ from the upper triangle of C.
-func SubtractOuter(c, x Matrix) {
+// AddOuter adds αXXᵀ to the upper triangle of C.
+func AddOuter(c Matrix, alpha float64, x Matrix) {
 	x.checked(c.Cols, x.Cols)
-	product{-1, 1, x.plain(), x.transposed(), x.Cols, c, upper}.parallel()
+	product{alpha, 1, x.plain(), x.transposed(), x.Cols, c, upper}.parallel()
 }
 
 // AddGram adds XᵀX to the upper triangle of C, in the columns from first on, on one core.

@@ -2,6 +2,8 @@ package spectrum
 
 import (
 	"math"
+	"runtime"
+	"slices"
 
 	"github.com/entroscope/entroscope/compute/figure"
 	"github.com/entroscope/entroscope/compute/graded"
@@ -115,7 +117,14 @@ func (c candidates) tabulate(need Need) *blockTable {
 		starts = append(starts, next)
 	}
 	octaves := make([][]block, len(starts))
-	linalg.Parallel(len(starts), func(i int) { octaves[i] = t.split(nil, starts[i], c.at(2*starts[i].index-1)) })
+	workers := runtime.GOMAXPROCS(0)
+	linalg.Parallel(workers, func(worker int) {
+		var room []block
+		for i := worker; i < len(starts); i += workers {
+			room = t.split(room[:0], starts[i], c.at(2*starts[i].index-1))
+			octaves[i] = slices.Clone(room)
+		}
+	})
 	count := 0
 	for _, blocks := range octaves {
 		count += len(blocks)

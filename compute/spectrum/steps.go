@@ -93,8 +93,15 @@ func (s *Steps) sumTails() []float64 {
 	n := len(s.logAxis)
 	sums := make([]float64, n+1)
 	sums[n] = s.tail.LogTail(0)
+	// The sum is kept in a unit that seldom changes, so that no logarithm has to wait for the one before.
+	sum, logUnit := 1.0, sums[n]
 	for k := n - 1; k >= 0; k-- {
-		sums[k] = numeric.LogAdd(sums[k+1], math.Log(s.mult[k])+2*s.logAxis[k])
+		logLambda := 2 * s.logAxis[k]
+		if logLambda > logUnit+1 || math.IsInf(s.mult[k], 1) {
+			sum, logUnit = math.Exp(sums[k+1]-logLambda), logLambda
+		}
+		sum += s.mult[k] * math.Exp(logLambda-logUnit)
+		sums[k] = logUnit + math.Log(sum)
 	}
 	return sums
 }

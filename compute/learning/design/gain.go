@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/entroscope/entroscope/compute/entropy/bound"
 	"github.com/entroscope/entroscope/compute/figure"
@@ -78,25 +79,28 @@ func NewGain(ctx context.Context, k *kernel.Kernel, s *spectrum.Spectrum, mostN,
 }
 
 func lawsOf(c *bound.Class) []law {
-	laws := measureLaws(c)
 	if c.Model.ModeBound == 1 { // every point looks alike, so the kernel's own measure is the best
-		return laws
-	}
-	basis := onRows(c)
-	if !c.Kernel.IsFinite() {
-		basis = onGrid(c)
+		return measureLaws(c)
 	}
 	const fineGrid = 2 // axes, past which a grid is too coarse to settle the matter
-	var optimal, ofSmallBalls []law
-	linalg.Parallel(2, func(job int) {
-		switch {
-		case job == 0 && basis != nil:
-			optimal = basis.optimalLaws(c.Ctx, math.Exp(c.LogLeast-c.Model.LogD))
-		case job == 1 && !c.Kernel.IsFinite() && (basis == nil || c.Domain.Dim() > fineGrid):
+	basis := sync.OnceValue(func() *tabulated {
+		if c.Kernel.IsFinite() {
+			return onRows(c)
+		}
+		return onGrid(c)
+	})
+	var ofMeasures, optimal, ofSmallBalls []law
+	linalg.Together(func() {
+		if basis() != nil {
+			optimal = basis().optimalLaws(c.Ctx, math.Exp(c.LogLeast-c.Model.LogD))
+		}
+	}, func() {
+		ofMeasures = measureLaws(c)
+		if !c.Kernel.IsFinite() && (c.Domain.Dim() > fineGrid || basis() == nil) {
 			ofSmallBalls = smallBallLaws(c)
 		}
 	})
-	return slices.Concat(laws, optimal, ofSmallBalls)
+	return slices.Concat(ofMeasures, optimal, ofSmallBalls)
 }
 
 // Lower is the gain of the greedy design.

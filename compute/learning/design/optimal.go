@@ -12,6 +12,7 @@ import (
 	"github.com/entroscope/entroscope/compute/entropy/sup/newton"
 	"github.com/entroscope/entroscope/compute/graded"
 	"github.com/entroscope/entroscope/compute/linalg"
+	"github.com/entroscope/entroscope/compute/numeric"
 )
 
 // A tabulated basis is some orthonormal functions of the RKHS, at the points of a grid or of a finite Ω, in units of D.
@@ -136,14 +137,13 @@ type posteriorRooms struct{ scaled, precision, root linalg.Room }
 // posteriorRoot is the upper triangular R with RRᵀ = (I + F·diag(weights)·Fᵀ/square)⁻¹. The law is defined by R as computed, so its
 // accuracy affects only tightness. R lasts until the next call. It reports false if the factorisation fails.
 func (r *posteriorRooms) posteriorRoot(f linalg.Matrix, weights []float64, square float64) (linalg.Matrix, bool) {
-	scaled := r.scaled.Matrix(f.Cols, f.Rows)
-	scaled.CopyTransposed(f)
-	for j, weight := range weights {
-		floats.Scale(math.Sqrt(weight/square), scaled.Row(j))
+	scaled, roots := r.scaled.Matrix(f.Rows, f.Cols), numeric.Mapped(weights, math.Sqrt)
+	for i := range f.Rows {
+		linalg.Times(scaled.Row(i), f.Row(i), roots)
 	}
 	order := linalg.RoundUp(f.Rows) // the identity fills up the last strip
 	precision, root := r.precision.Matrix(order, order), r.root.Matrix(f.Rows, order)
-	linalg.AddGram(precision.View(0, 0, f.Rows, f.Rows), scaled, 0)
+	linalg.AddOuter(precision.View(0, 0, f.Rows, f.Rows), 1/square, scaled)
 	for i := range order {
 		precision.Row(i)[i]++
 	}

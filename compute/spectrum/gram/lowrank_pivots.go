@@ -47,7 +47,7 @@ func (s *sample) propose(ctx context.Context) (*candidates, error) {
 		return nil, err
 	}
 	c.r = k.Full()
-	linalg.SubtractOuter(c.r, f)
+	linalg.AddOuter(c.r, -1, f)
 	c.r.MirrorUpper()
 	for j, point := range points {
 		c.r.Row(j)[j] += s.shift(point)

@@ -56,13 +56,14 @@ func multiply(
 ) (product histogram, work float64) {
 	var h histogram
 	store := binStore{bins: bins}
-	times := func(a, b histogram) histogram {
+	var by multiplier
+	times := func(a histogram) histogram {
 		if a.weight == nil || ctx.Err() != nil {
-			return b
+			return h
 		}
-		work += float64(passes(b.filled())*bins) / 2 * float64(1+2*min(1, len(b.offset)))
+		work += float64(passes(by.filled)*bins) / 2 * float64(1+2*min(1, len(h.offset)))
 		store.keepOnly(product, h)
-		return a.times(b, &store)
+		return a.times(&by, &store)
 	}
 	for i := range n {
 		if product.weight != nil && ctx.Err() != nil {
@@ -71,14 +72,15 @@ func multiply(
 		var power int
 		h, power = factor(i, &store)
 		work += float64(10 * bins)
-		for ; power > 1 && worthSquaring(h.filled(), bins, power); power /= 2 {
+		for by.set(h); power > 1 && worthSquaring(by.filled, bins, power); power /= 2 {
 			if power%2 == 1 {
-				product = times(product, h)
+				product = times(product)
 			}
-			h = times(h, h)
+			h = times(h)
+			by.set(h)
 		}
 		for range power {
-			product = times(product, h)
+			product = times(product)
 		}
 	}
 	return product, work
@@ -96,15 +98,15 @@ func (s *binStore) take() []float64 {
 		s.all = append(s.all, make([]float64, s.bins))
 		return s.all[len(s.all)-1]
 	}
-	taken := s.free[0]
-	s.free = s.free[1:]
+	taken := s.free[len(s.free)-1]
+	s.free = s.free[:len(s.free)-1]
 	clear(taken)
 	return taken
 }
 
 // keepOnly frees every slice but those of a and b.
 func (s *binStore) keepOnly(a, b histogram) {
-	s.free = slices.DeleteFunc(slices.Clone(s.all), func(slice []float64) bool {
+	s.free = slices.DeleteFunc(append(s.free[:0], s.all...), func(slice []float64) bool {
 		return slices.ContainsFunc([][]float64{a.weight, a.offset, b.weight, b.offset}, func(kept []float64) bool {
 			return kept != nil && &kept[0] == &slice[0]
 		})
@@ -204,9 +206,31 @@ func (h histogram) filled() (n int) {
 	return n
 }
 
+// A multiplier is a histogram with what each product by it needs.
+type multiplier struct {
+	histogram
+	filled int
+	// masses[i] is Σ weight·axis² from i bins before the end on, relative to axis² there. They are not needed with an offset.
+	masses []float64
+}
+
+func (m *multiplier) set(h histogram) {
+	m.histogram, m.filled = h, h.filled()
+	if h.offset != nil {
+		return
+	}
+	mass, decay := h.beyond, math.Exp(-2*h.step)
+	m.masses = append(slices.Grow(m.masses[:0], len(h.weight)+1), mass)
+	for _, weight := range slices.Backward(h.weight) {
+		if mass = math.FMA(mass, decay, weight); mass < 1e-300 && mass > 0 {
+			mass = 1e-300 // stays out of the slow subnormal range
+		}
+		m.masses = append(m.masses, mass)
+	}
+}
+
 // times is the convolution of h and g, at a cost proportional to the filled bins of g.
-func (h histogram) times(g histogram, store *binStore) histogram {
-	n := len(h.weight)
+func (h histogram) times(g *multiplier, store *binStore) histogram {
 	product := histogram{step: h.step, weight: store.take()}
 	linalg.AddConvolution(product.weight, h.weight, g.weight)
 	if h.offset != nil {
@@ -215,16 +239,7 @@ func (h histogram) times(g histogram, store *binStore) histogram {
 		linalg.AddConvolution(product.offset, h.weight, g.offset)
 		return product
 	}
-	// mass is Σ weight·axis² of g from bin n − i on, relative to axis² there.
-	mass, beyond, decay := g.beyond, 0.0, math.Exp(-2*h.step)
-	for i, w := range h.weight {
-		beyond += w * mass
-		mass = math.FMA(mass, decay, g.weight[n-1-i])
-		if mass < 1e-300 && mass > 0 {
-			mass = 1e-300 // stays out of the slow subnormal range
-		}
-	}
-	product.beyond = beyond + h.beyond*mass
+	product.beyond = linalg.Dot(h.weight, g.masses) + h.beyond*g.masses[len(h.weight)]
 	return product
 }
 
