@@ -3,6 +3,7 @@ package linalg
 import (
 	"math"
 	"slices"
+	"sync"
 )
 
 // DenseGain is about the number of multiplications that a matrix product does in the time that a sum of rows takes for one.
@@ -48,6 +49,8 @@ func AddConvolution(dst, a, b []float64) {
 	}
 }
 
+var convolutionRooms = sync.Pool{New: func() any { return new(Room) }}
+
 // convolveDense folds the sums into strips, each of which runs backwards. They are then the product of two matrices that need no
 // copying: the rows of one start a strip apart in a, and those of the other one place apart in b reversed.
 func convolveDense(dst, a, b []float64) {
@@ -59,7 +62,9 @@ func convolveDense(dst, a, b []float64) {
 		}
 	}
 	n := RoundUp(end)
-	room := aligned(lead + 2*n + Strip + lead)
+	kept := convolutionRooms.Get().(*Room)
+	defer convolutionRooms.Put(kept)
+	room := kept.Matrix(1, lead+2*n+Strip+lead).Row(0)
 	padded, reversed, sums := room[:lead+n], room[lead+n:][:n+Strip], room[lead+2*n+Strip:]
 	copy(padded[lead:], a[:end])
 	copy(reversed, b[:end])

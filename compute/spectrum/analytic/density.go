@@ -23,13 +23,22 @@ type Density struct {
 	Scale float64
 }
 
-// Solve encloses the spectrum, each eigenvalue to a relative error near 10⁻¹⁰ as far as
+// Solve encloses the spectrum, each eigenvalue to a relative error near 10⁻¹⁰, or 10⁻⁸ if that is slow, as far as
 // frequencies up to mostFrequency decide it, and by proved bounds past that.
 func (f Density) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Spectrum, error) {
+	const (
+		slowFrequency = 1400 // from which a solve takes over a tenth of a second
+		// Such a solve aims this much higher in ln a, and takes up to 40% less time. The last axes of the need keep eight digits.
+		hurry = 3.5
+	)
 	highest := need.SizeLimit(mostFrequency)
 	s, err := deepen(need, func(logFloor float64) (*spectrum.Spectrum, bool, error) {
 		cut := f.frequencyAt(2*logFloor - BandMargin)
 		if cut <= highest {
+			if cut > slowFrequency {
+				logFloor += hurry
+				cut = f.frequencyAt(2*logFloor - BandMargin)
+			}
 			s, err := f.band(cut).Solve(ctx, logFloor)
 			return s, false, err
 		}
