@@ -4,50 +4,9 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 )
-
-// A posterior is the Gaussian process on a set of points after some observations, as a Cholesky factor with a row for each.
-type posterior struct {
-	column    func(dst []float64, point int)
-	factor    linalg.Matrix
-	variances []float64
-	// columns keeps K's column of each observed point, as a design returns to its points many times.
-	columns map[int][]float64
-}
-
-func newPosterior(points pointSet, observations int) *posterior {
-	p := &posterior{factor: linalg.NewMatrix(observations, points.size()), columns: map[int][]float64{}}
-	p.column, p.factor.Rows = points.against(indices(points.size())), 0
-	for i := range points.size() {
-		p.variances = append(p.variances, points.entry(i, i))
-	}
-	return p
-}
-
-// greatest is the point with the largest variance.
-func (p *posterior) greatest() int { return floats.MaxIdx(p.variances) }
-
-// observe conditions on the value at a point, seen with noise of the given variance.
-func (p *posterior) observe(point int, noise float64) {
-	seen := p.factor.Rows
-	p.factor.Rows++
-	row := p.factor.Row(seen)
-	if column, known := p.columns[point]; known {
-		copy(row, column)
-	} else {
-		p.column(row, point)
-		p.columns[point] = append([]float64(nil), row...)
-	}
-	linalg.Eliminate(row, p.factor.View(0, 0, seen, len(row)), point)
-	floats.Scale(1/math.Sqrt(p.variances[point]+noise), row)
-	for i, v := range row {
-		p.variances[i] -= v * v
-	}
-}
 
 // A Greedy design observes, at each step, the candidate whose posterior variance is the largest.
 type Greedy struct {
@@ -76,7 +35,7 @@ func newGreedy(ctx context.Context, points pointSet, n, noise float64) (*Greedy,
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		point := p.greatest()
+		point := p.greatest(p.variances)
 		gain += math.Log1p((p.variances[point]-rounding)/raised) / 2
 		p.observe(point, raised-rounding)
 		g.chosen, g.gains = append(g.chosen, point), append(g.gains, max(gain, 0))

@@ -43,7 +43,7 @@ func NewInducing(ctx context.Context, k *kernel.Kernel, s *spectrum.Spectrum) (*
 	weights := numeric.Tabulate(len(pool.candidates), func(i int) float64 { return pool.weights[pool.candidates[i]] })
 	errors := make([]float64, len(weights))
 	for len(result.chosen) < MostInducing && ctx.Err() == nil {
-		best := floats.MaxIdx(floats.MulTo(errors, weights, p.variances))
+		best := p.greatest(floats.MulTo(errors, weights, p.variances))
 		if !(min(errors[best], p.variances[best]) > 10*noise) {
 			break
 		}

@@ -61,7 +61,7 @@ func onRows(c *bound.Class) *tabulated {
 	points := rowsOf(c.Kernel, mostRows)
 	p, noise := newPosterior(points, rank), max(newton.Noise, points.matrixError(rank))
 	for p.factor.Rows < rank && floats.Max(p.variances) > 100*noise && c.Ctx.Err() == nil {
-		p.observe(p.greatest(), 0)
+		p.observe(p.greatest(p.variances), 0)
 	}
 	if p.factor.Rows == 0 || floats.Min(p.variances) < -noise { // the entries cannot be trusted
 		return nil
@@ -93,17 +93,18 @@ func (b *tabulated) optimalLaws(ctx context.Context, leastLevel float64) (laws [
 			rank++
 		}
 		var root linalg.Matrix
-		for range iterations {
+		for i := range iterations {
 			var ok bool
 			root, ok = rooms.posteriorRoot(onSupport.View(0, 0, rank, onSupport.Cols), weights, square)
 			if !ok {
 				return laws
 			}
-			floats.Mul(weights, variancesUnder(root, onSupport))
-			floats.AddConst(math.SmallestNonzeroFloat32, weights) // so that no point is lost for good
-			floats.Scale(1/floats.Sum(weights), weights)
+			if i+1 < iterations {
+				reweigh(weights, variancesUnder(root, onSupport))
+			}
 		}
 		variances := variancesUnder(root, b.values)
+		reweigh(weights, numeric.Mapped(b.support, func(point int) float64 { return variances[point] }))
 		floats.Add(variances, rests.Row(rank))
 		variance = floats.Max(variances)
 		l := law{variance: b.extend(variance), grade: b.grade}
@@ -119,6 +120,13 @@ func (b *tabulated) optimalLaws(ctx context.Context, leastLevel float64) (laws [
 		}
 	}
 	return laws
+}
+
+// reweigh multiplies each weight by the variance at its point, and scales their sum to 1.
+func reweigh(weights, variances []float64) {
+	floats.Mul(weights, variances)
+	floats.AddConst(math.SmallestNonzeroFloat32, weights) // so that no point is lost for good
+	floats.Scale(1/floats.Sum(weights), weights)
 }
 
 // residuals has, in row r, what the first r functions leave of K(x,x).

@@ -96,6 +96,9 @@ func (p pool) errorsOf(ctx context.Context, chosen []int) []graded.Value {
 	for points := range slices.Chunk(p.tested, batch) {
 		left := newPosterior(p.points.subset(slices.Concat(chosen, points)), len(chosen))
 		for m := 0; m < len(chosen) && ctx.Err() == nil; m++ {
+			if m%atOnce == 0 {
+				left.expect(indices(min(m+atOnce, len(chosen)))[m:])
+			}
 			left.observe(m, 0)
 			for i, variance := range left.variances[len(chosen):] {
 				e := p.weights[points[i]] * variance
