@@ -48,7 +48,7 @@ func (k *Kernel) underUniform() (*Kernel, error) {
 func (k *Kernel) reweighed(uniform *Kernel) Model {
 	densities := domain.Densities(k.Domain)
 	m := uniform.Model
-	m.Operator = Operator{Asymptote: reweighedLaw(&uniform.Model, densities)}
+	m.Operator, m.uniform = Operator{Asymptote: reweighedLaw(&uniform.Model, densities)}, uniform
 	if m.Factors != nil {
 		type identity struct {
 			factor  *Kernel

@@ -26,6 +26,8 @@ type Model struct {
 	// Expression is set for a kernel that is written as a combination. Terms has the kernel of each of its terms.
 	Expression *algebra.Node
 	Terms      []Part
+	// uniform is the same kernel under the uniform measure, if this model was made from it for a density.
+	uniform *Kernel
 	// parts are those of a sum on data, which have no solvers and so are no Summands.
 	parts []Part
 	// independent is set for a sum of these kernels, no two of which see the same axis.

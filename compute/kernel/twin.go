@@ -34,8 +34,12 @@ func (k *Kernel) WithoutDensity(ctx context.Context) (*Kernel, error) {
 	if domain.Densities(k.Domain) == nil {
 		return k, nil
 	}
-	uniform, err := k.underUniform()
-	if err != nil {
+	uniform := *k
+	uniform.Domain = k.Domain.Support().(domain.Domain)
+	// The model that this one was made from has solvers that remember their work. That of a combination may be only a term's.
+	if k.Model.uniform != nil && !k.Family.AnyDensity {
+		uniform.Model = k.Model.uniform.Model
+	} else if err := uniform.build(); err != nil {
 		return nil, err
 	}
 	uniform.Values = maps.Clone(k.Values)

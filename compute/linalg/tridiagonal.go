@@ -7,7 +7,7 @@ import (
 	"github.com/entroscope/entroscope/compute/numeric"
 )
 
-// A qrIteration is a tridiagonal matrix on its way to diagonal form. An unreduced block has the rows from first to last.
+// A qrIteration is a tridiagonal or bidiagonal matrix on its way to diagonal form. An unreduced block has the rows from first to last.
 type qrIteration interface {
 	// blockStart is the first row of the unreduced block that ends at last.
 	blockStart(last int) (first int)

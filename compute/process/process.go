@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/entroscope/entroscope/compute/domain"
 	"github.com/entroscope/entroscope/compute/entropy"
 	"github.com/entroscope/entroscope/compute/entropy/bound"
 	"github.com/entroscope/entroscope/compute/entropy/sup"
@@ -21,8 +22,8 @@ import (
 	"github.com/entroscope/entroscope/compute/spectrum"
 )
 
-// A Solver encloses the kernel's spectrum, variance included, down to the axis whose log is given.
-type Solver func(logAxis float64) (*spectrum.Spectrum, error)
+// A Solver encloses the kernel's spectrum, variance included, as far as the need asks.
+type Solver func(spectrum.Need) (*spectrum.Spectrum, error)
 
 // Bracket encloses φ at each of the given values of ln ε. The points come in that order, with X left to the caller.
 // The warnings say where the bracket is wide or open.
@@ -60,15 +61,18 @@ func solveFor(k *kernel.Kernel, solve Solver, logEps float64) (ridgeSums, error)
 		mostSolves = 4
 		margin     = 1.5  // in ln τ. The modes just below the level count as well.
 		resolved   = 1.05 // the ratio of the two sides of N
+		unknown    = 100  // that ratio, where the level is a poor guide
 	)
 	depth := logEps - margin
 	if law := Law(k, entropy.L2); law != nil && !k.Model.Asymptote.RateOnly && law(logEps-k.LogScale()) > 0 {
 		// The ball's ε² is shared among about d·φ modes.
 		depth -= (law(logEps-k.LogScale()) + math.Log(float64(max(1, k.Domain.Dim())))) / 2
 	}
-	for solves := 1; ; solves++ {
+	_, onProduct := k.Domain.(domain.Product)
+	hasDrafts, draft := onProduct && k.Model.Mixture != nil && k.Model.Factors == nil, false
+	for solves := 1; ; {
 		depth = max(depth, spectrum.DeepestAxis)
-		s, err := solve(depth)
+		s, err := solve(spectrum.Need{LogAxis: depth, Draft: draft})
 		if err != nil {
 			return ridgeSums{}, err
 		}
@@ -76,10 +80,17 @@ func solveFor(k *kernel.Kernel, solve Solver, logEps float64) (ridgeSums, error)
 		logTau, modes := sums.level(logEps)
 		settled := modes.Upper.Number <= resolved*modes.Lower.Number || logTau-margin/2 > depth
 		stuck := s.AtLimit && s.Concave == nil // sums may still sharpen where single eigenvalues no longer do
-		if settled || stuck || solves == mostSolves || depth == spectrum.DeepestAxis {
+		switch last := settled || stuck || solves == mostSolves || depth == spectrum.DeepestAxis; {
+		case last && !draft:
 			return sums, nil
+		case last:
+			draft = false
+		default:
+			solves++
+			depth = logTau - margin*float64(solves)
+			// After so poor a guide the next depth is seldom the last, and a draft finds its level as well as a full solve.
+			draft = hasDrafts && solves < mostSolves && s.Concave == nil && modes.Upper.Number > unknown*modes.Lower.Number
 		}
-		depth = logTau - margin*float64(solves+1)
 	}
 }
 

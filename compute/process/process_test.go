@@ -31,9 +31,7 @@ func parse(t *testing.T, spec string) *kernel.Kernel {
 }
 
 func bracket(t *testing.T, k *kernel.Kernel, norm entropy.Norm, eps ...float64) []figure.Point {
-	solve := func(logAxis float64) (*spectrum.Spectrum, error) {
-		return k.Spectrum(t.Context(), spectrum.Need{LogAxis: logAxis})
-	}
+	solve := func(need spectrum.Need) (*spectrum.Spectrum, error) { return k.Spectrum(t.Context(), need) }
 	points, _, err := Bracket(t.Context(), k, solve, norm, numeric.Mapped(eps, math.Log))
 	if err != nil {
 		t.Fatal(err)

@@ -23,7 +23,7 @@ type Need struct {
 	// OfTerm is set for a term of a sum whose own solve bounds the sums of its eigenvalues. The term may skip work that sharpens only those.
 	OfTerm bool
 	// Draft asks for a valid enclosure at once, however wide. Estimate asks for a VolumeEstimate
-	// if the enclosure stays wide. Only the solver for data heeds them.
+	// if the enclosure stays wide. Only the solver for data heeds them, and that for mixtures heeds Draft.
 	Draft, Estimate bool
 	// Progress, if not nil, receives valid but wider enclosures during a long solve.
 	// The enclosure may be nil, and the fraction done is a guess.
@@ -88,7 +88,7 @@ func (solve Solver) Shared(n int) Solver {
 			}
 		}
 		s, err := solve(ctx, need)
-		if err != nil || !s.AtLimit {
+		if err != nil || !s.AtLimit || need.Draft {
 			return s, err
 		}
 		light := *s

@@ -161,9 +161,12 @@ func (g scaledFactor) series(logAxes []float64, basis int, y *mat.Dense) ([]seri
 		}
 	}
 	r := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: n, Stride: n, Data: g.right.RawMatrix().Data}
-	blas64.Trsm(blas.Right, blas.Trans, 1, r, vectors.RawMatrix())
-	if y != nil {
-		vectors = matrixProduct(vectors, y)
+	if y == nil {
+		blas64.Trsm(blas.Right, blas.Trans, 1, r, vectors.RawMatrix())
+	} else { // from the left, the solve is mostly a matrix product
+		orthonormal := mat.DenseCopyOf(y)
+		blas64.Trsm(blas.Left, blas.Trans, 1, r, orthonormal.RawMatrix())
+		vectors = matrixProduct(vectors, orthonormal)
 	}
 	all := make([]series, n)
 	for i := range all {

@@ -95,13 +95,11 @@ func (g scaledFactor) splitValues(ctx context.Context, core *mat.Dense, rough []
 
 // vectors returns the right singular vectors of a core, as rows.
 func (g scaledFactor) vectors(core *mat.Dense, diagonal []float64) (mat.Matrix, error) {
-	var svd mat.SVD
-	if !svd.Factorize(core, mat.SVDThinV) || !g.kept(svd.Values(nil), diagonal) {
+	values, rows, err := linalg.SingularVectors(context.Background(), alignedCopy(core))
+	if err != nil || !g.kept(values, diagonal) {
 		return jacobi{rows: alignedCopy(core), slack: g.slack}.vectors(context.Background())
 	}
-	var v mat.Dense
-	svd.VTo(&v)
-	return v.T(), nil
+	return mat.NewDense(rows.Rows, rows.Stride, rows.Data).Slice(0, rows.Rows, 0, rows.Cols), nil
 }
 
 // kept reports whether the values have the product of the diagonal.

@@ -163,7 +163,10 @@ func (o Operator) Solve(ctx context.Context, need spectrum.Need) (*spectrum.Spec
 	if err != nil {
 		return nil, err
 	}
-	plans := s.plans(max(1, sum.countAbove(s.least)))
+	var plans []plan
+	if !need.Draft { // without projections the lower sums are as good as ever, and the upper ones know only the trace
+		plans = s.plans(max(1, sum.countAbove(s.least)))
+	}
 	projections := make([]projection, len(plans))
 	err = linalg.Each(len(plans), func(i int) (err error) {
 		projections[i], err = s.project(ctx, plans[i], sum)

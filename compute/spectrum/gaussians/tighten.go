@@ -21,7 +21,7 @@ func (o Operator) Tighten(first spectrum.Solver) spectrum.Solver {
 		if open.Index == 0 && math.IsInf(open.LogAxis, 1) {
 			return s, nil
 		}
-		key := [...]float64{open.LogAxis, open.Index, open.Effort}
+		key := [...]any{open.LogAxis, open.Index, open.Effort, open.Draft}
 		mixed, err := spectrum.Recall(memo, key, func() (*spectrum.Spectrum, error) { return o.Solve(ctx, open) })
 		if err != nil {
 			return nil, err
@@ -42,7 +42,7 @@ func openPart(s *spectrum.Spectrum, need spectrum.Need) spectrum.Need {
 		bestAxis, bestShare, fewNats = 0.35, 0.04, 2
 		step                         = 0.5 // in ln ρ
 	)
-	open := spectrum.Need{LogAxis: math.Inf(1), Effort: need.Effort}
+	open := spectrum.Need{LogAxis: math.Inf(1), Effort: need.Effort, Draft: need.Draft}
 	if axisGap, _ := s.Gaps(need); axisGap > bestAxis {
 		open.Index = need.Index
 	}

@@ -91,8 +91,7 @@ func tabulateSmallBall(r *compute.Run, k *kernel.Kernel, eps []float64, advance 
 			return compute.Result{}, err
 		}
 	}
-	solve := func(logAxis float64) (*spectrum.Spectrum, error) {
-		need := spectrum.Need{LogAxis: logAxis}
+	solve := func(need spectrum.Need) (*spectrum.Spectrum, error) {
 		if advance != nil {
 			need.Progress = func(fraction float64, _ *spectrum.Spectrum) { advance(min(fraction, 0.99), nil) }
 		}
