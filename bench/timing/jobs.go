@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"github.com/entroscope/entroscope/compute"
@@ -78,7 +79,7 @@ func norms(view *compute.View) (names []string) {
 // ask draws the job's query. Its title is new, so that the figure is not in the server's cache.
 func (j *job) ask(norm string, random *rand.Rand) {
 	j.query = url.Values{"title": {fmt.Sprint("Figure ", random.Uint32())}}
-	for key, value := range paramtest.Draw(j.view.Params, false, random) {
+	for key, value := range paramtest.Draw(j.view.Params, paramtest.Spread{Ends: *ends}, random) {
 		j.query.Set(key, value)
 	}
 	if j.kernel != nil {
@@ -142,13 +143,19 @@ func domains(family *kernel.Family, random *rand.Rand) (all []map[string]string)
 	return all
 }
 
-// drawKernel returns nil if it finds no valid parameters. The random variance keeps the
-// spectrum of a family without parameters out of the server's cache.
+// drawKernel returns nil if it finds no valid parameters. It moves the variance a little
+// off the slider's values, which keeps the spectrum out of the server's cache.
 func drawKernel(family *kernel.Family, domain map[string]string, random *rand.Rand) *kernel.Kernel {
+	common := slices.DeleteFunc(family.Params(), func(p param.Param) bool {
+		_, own := param.Find(family.Own, p.Key)
+		return own || p.On != nil && !slices.Contains(p.On, domain["on"])
+	})
 	for range 100 {
-		given := paramtest.Draw(family.Own, *extreme, random)
+		given := paramtest.Draw(common, paramtest.Spread{Ends: *ends}, random)
+		maps.Copy(given, paramtest.Draw(family.Own, paramtest.Spread{Extreme: *extreme, Ends: *ends}, random))
 		maps.Copy(given, domain)
-		given["variance"] = fmt.Sprintf("%.4f", 1-random.Float64()/2)
+		variance, _ := strconv.ParseFloat(given["variance"], 64)
+		given["variance"] = fmt.Sprintf("%.6g", variance*(1-random.Float64()/100))
 		if k, err := family.New(given); err == nil {
 			return k
 		}

@@ -24,6 +24,7 @@ var (
 	onlyFamily = flag.String("family", "", "time only this family")
 	onlyRoute  = flag.String("interface", "", "time only through this: page, command, or a format such as json")
 	extreme    = flag.Bool("extreme", false, "draw kernels from their whole ranges, with d to 1,000, ε to 1e-100 and indices to 1e15")
+	ends       = flag.Bool("ends", false, "put most parameters at one end of their range")
 	byCPU      = flag.Bool("cpu", false, "time the command alone, by its processor time, as suits a busy machine")
 	verbose    = flag.Bool("v", false, "log each figure as it is timed")
 	binary     = flag.String("binary", "", "a built program to start, in place of building one")

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// The rule for a cold figure of one kernel without data. It may not pass mostTime or
-// mostMegabytes. With ordinary parameters and the usual number of points it may not pass slowTime.
+// The rule for a cold figure without data. It may not pass mostTime or mostMegabytes. That of one
+// kernel, with parameters from the sliders and the usual number of points, may not pass slowTime.
 const (
 	mostTime, slowTime = 2 * time.Second, 500 * time.Millisecond
 	mostMegabytes      = 300
@@ -33,7 +33,7 @@ func report(w io.Writer, all []timing) {
 	}
 	median, _ := spread(usual, cold)
 	broken := filter(plain, func(t timing) bool {
-		return t.cold > mostTime || t.megabytes > mostMegabytes || !*extreme && !t.tenfold && t.cold > slowTime
+		return t.cold > mostTime || t.megabytes > mostMegabytes || t.kernel != nil && !*extreme && !t.tenfold && t.cold > slowTime
 	})
 	fmt.Fprintf(w, "\nWithout data, the median of %d cold figures is %s ms. Figures that break the rule: %d.\n\n",
 		len(usual), milliseconds(median), len(broken))

@@ -37,7 +37,7 @@ var (
 func randomKernel(t *testing.T, family *kernel.Family, on string, random *rand.Rand) *kernel.Kernel {
 	var refusal error
 	for range 100 {
-		given := paramtest.Draw(family.Own, *wholeBox, random)
+		given := paramtest.Draw(family.Own, paramtest.Spread{Extreme: *wholeBox}, random)
 		if on != "" {
 			given["on"] = on
 		}

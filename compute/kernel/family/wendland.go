@@ -95,8 +95,8 @@ func (w wendland) at(r float64) float64 {
 		return 0
 	}
 	sum := 0.0
-	for _, c := range slices.Backward(w.polynomial) {
-		sum = sum*r + c
+	for i := len(w.polynomial) - 1; i >= 0; i-- {
+		sum = sum*r + w.polynomial[i]
 	}
 	// Each factor of 1 − r brings a rounding. Up to three dimensions they are few, and far quicker than a logarithm.
 	const fewFactors = 8

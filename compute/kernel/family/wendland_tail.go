@@ -3,6 +3,7 @@ package family
 import (
 	"context"
 	"math"
+	"sync"
 
 	"github.com/entroscope/entroscope/compute/graded"
 	"github.com/entroscope/entroscope/compute/kernel"
@@ -16,11 +17,15 @@ import (
 
 // comparedWithMatern encloses the spectrum of a function that is made for 1 or 3 coordinates.
 func (w wendland) comparedWithMatern(k *kernel.Kernel, coordinates int, length float64) spectrum.Solver {
-	return func(ctx context.Context, need spectrum.Need) (*spectrum.Spectrum, error) {
-		nu := float64(w.order) + 0.5
-		kappa, logLeast, logMost := w.maternBetween(coordinates)
+	var logLeast, logMost float64
+	nearest := sync.OnceValues(func() (kernel.Part, error) { // its solver keeps its work from one need to the next
+		nu, kappa := float64(w.order)+0.5, 0.0
+		kappa, logLeast, logMost = w.maternBetween(coordinates)
 		given := map[string]string{"nu": param.Format(nu), "length": param.Format(length * math.Sqrt(2*nu) / kappa)}
-		matern, err := k.Term(maternFamily, given, k.AllAxes())
+		return k.Term(maternFamily, given, k.AllAxes())
+	})
+	return func(ctx context.Context, need spectrum.Need) (*spectrum.Spectrum, error) {
+		matern, err := nearest()
 		if err != nil { // its length is out of range, and nothing is known
 			return spectrum.Enclose(nil, spectrum.Remainder{Grade: graded.Proved}.Tails(), graded.Proved), nil //nolint:nilerr
 		}

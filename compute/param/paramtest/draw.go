@@ -8,9 +8,14 @@ import (
 	"github.com/entroscope/entroscope/compute/param"
 )
 
-// Draw gives a value from its slider to each parameter that has one, apart from the dimension d,
-// and to the first only of a group. If extreme is set, half come from their whole ranges instead.
-func Draw(params []param.Param, extreme bool, random *rand.Rand) map[string]string {
+// A Spread says where values are drawn from. The zero value draws evenly along each slider.
+type Spread struct {
+	Extreme bool // half come from their whole ranges instead
+	Ends    bool // most are at one end of their range
+}
+
+// Draw gives a value to each parameter that has a slider, apart from the dimension d, and to the first only of a group.
+func Draw(params []param.Param, spread Spread, random *rand.Rand) map[string]string {
 	given, groups := map[string]string{}, map[string]bool{}
 	for _, p := range params {
 		if p.Slider == nil || p.Key == "d" || groups[p.OneOf] {
@@ -18,10 +23,15 @@ func Draw(params []param.Param, extreme bool, random *rand.Rand) map[string]stri
 		}
 		groups[p.OneOf] = p.OneOf != ""
 		span := *p.Slider
-		if extreme && random.IntN(2) == 0 {
+		if spread.Extreme && random.IntN(2) == 0 {
 			span = param.Slider{Min: p.Min, Max: p.Max, Log: p.Min > 0}
 		}
-		given[p.Key] = value(span, p.Kind, random.Float64())
+		position := random.Float64()
+		if spread.Ends {
+			const stretch = 5 // leaves a fifth between the ends
+			position = max(0, min(1, 0.5+stretch*(position-0.5)))
+		}
+		given[p.Key] = value(span, p.Kind, position)
 	}
 	return given
 }

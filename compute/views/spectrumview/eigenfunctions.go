@@ -12,6 +12,7 @@ import (
 	"github.com/entroscope/entroscope/compute/domain"
 	"github.com/entroscope/entroscope/compute/figure"
 	"github.com/entroscope/entroscope/compute/kernel"
+	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/memory"
 	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/param"
@@ -335,15 +336,11 @@ func SolveModes(r *compute.Run, k *kernel.Kernel, need spectrum.Need) (*spectrum
 
 // SampleModes evaluates each eigenfunction at n even points of the line that is shown.
 func SampleModes(k *kernel.Kernel, modes spectrum.Modes, n int) (xs []float64, ys [][]float64) {
-	xs, ys = gridOf(k, n).axes[0], make([][]float64, modes.N)
-	row := make([]float64, modes.N)
-	for _, x := range xs {
-		modes.At(row, x)
-		for i := range ys {
-			ys[i] = append(ys[i], row[i])
-		}
-	}
-	return xs, ys
+	xs = gridOf(k, n).axes[0]
+	byPoint, byMode := linalg.NewMatrix(len(xs), modes.N), linalg.NewMatrix(modes.N, len(xs))
+	linalg.Parallel(len(xs), func(j int) { modes.At(byPoint.Row(j), xs[j]) })
+	byMode.CopyTransposed(byPoint)
+	return xs, numeric.Tabulate(modes.N, func(i int) []float64 { return slices.Clone(byMode.Row(i)) })
 }
 
 // Subscripts lowers the digits of a number.
