@@ -40,6 +40,7 @@ const (
 
 // newTier refines the histograms of the given depth until they are sharp from the depth from on.
 func (p *product) newTier(ctx context.Context, from, depth float64) tier {
+	var coarse *tier
 	for bins := firstBins; ; {
 		var centres, spread histogram
 		var lowerWork, upperWork float64
@@ -66,20 +67,34 @@ func (p *product) newTier(ctx context.Context, from, depth float64) tier {
 		// The gap of coarse bins is a poor guide, so they grow in stages. A small growth is not worth another pass.
 		const mostGrowth, leastGrowth = 16, 1.3
 		growth = min(growth, mostGrowth, mostBins/float64(bins))
-		if !(growth > leastGrowth) || ctx.Err() != nil {
+		// Where the factors' own enclosures are wide, the gap stays however fine the bins are.
+		const leastShare = 1e-4 // of the gap. Bins that add less leave the counts within 1.4%, where they are far wider.
+		converged := coarse != nil && t.binningError(coarse, top-from) < max(tierGap/2, leastShare*gap)
+		if converged || !(growth > leastGrowth) || ctx.Err() != nil {
 			return t
 		}
-		bins = int(growth * float64(bins))
+		coarse, bins = &t, int(growth*float64(bins))
 	}
 }
 
 // gap is the mean relative gap between the two bounds on V, from ρ down.
-func (t tier) gap(logRho float64) float64 {
+func (t tier) gap(logRho float64) float64 { return t.meanGap(t.lower, t.upper, logRho) }
+
+// binningError estimates the part of the gap that comes of the bins, from what each side has gained on that of a coarser tier.
+func (t tier) binningError(coarse *tier, logRho float64) float64 {
+	growth := coarse.spread.step / t.spread.step
+	return (t.meanGap(coarse.lower, t.lower, logRho) + t.meanGap(t.upper, coarse.upper, logRho)) / (growth*growth - 1)
+}
+
+// meanGap is the mean relative gap between two bounds on V, up to 1, over the tier from ρ down.
+func (t tier) meanGap(lower, upper volumeTable, logRho float64) float64 {
 	const samples = 16
 	sum := 0.0
 	for i := 1.0; i <= samples; i++ {
 		at := logRho + tierUsed*(t.upper.logEnd-logRho)*i/samples
-		sum += min(1, t.upper.Volume(at)/t.lower.Volume(at)-1)
+		if least, most := lower.Volume(at), upper.Volume(at); least != most {
+			sum += min(1, math.Abs(most/least-1))
+		}
 	}
 	return sum / samples
 }
