@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -44,16 +45,16 @@ type commandLine struct {
 	Kernels kernelsCommand   `cmd:"" help:"List the kernel families and their parameters."`
 }
 
-// heapFloor is never touched, so it takes no memory of its own. The collector counts it as live, and so lets that much more garbage
-// gather. Without it a figure, which keeps only some megabytes, is interrupted dozens of times and takes about 6% longer.
-var heapFloor []byte
-
 // Main runs the process's command line with its standard streams and signals, and exits.
 func Main(files fs.FS) {
-	heapFloor = make([]byte, 16<<20)
+	// This is never touched, so it takes no memory of its own. The collector counts it as live, and lets that much more garbage
+	// gather. Without it a slow figure, which keeps only some megabytes, is interrupted dozens of times and takes about 6% longer.
+	heapFloor := make([]byte, 16<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt kills at once
-	os.Exit(Run(ctx, os.Args[1:], Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Files: files}))
+	status := Run(ctx, os.Args[1:], Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Files: files})
+	runtime.KeepAlive(heapFloor)
+	os.Exit(status)
 }
 
 // Run carries out a command line and returns the exit status. The work stops when ctx ends.

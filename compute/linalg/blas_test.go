@@ -88,3 +88,9 @@ func BenchmarkProduct(b *testing.B) {
 		})
 	}
 }
+
+func TestNormNeitherOverflowsNorUnderflows(t *testing.T) {
+	for _, scale := range []float64{0, 1e-300, 1e-150, 1, 1e150, 1e300} {
+		assertClose(t, "norm", []float64{tuned{}.Dnrm2(2, []float64{3 * scale, -4 * scale, 1}, 1)}, []float64{5 * scale}, 2e-15*scale)
+	}
+}

@@ -28,6 +28,8 @@ func TestSharedSolverRemembersOnlyItsLimit(t *testing.T) {
 		{spectrum.Need{LogAxis: -9}, 1, 502},
 		{spectrum.Need{LogAxis: -2}, 2, 502},
 		{spectrum.Need{LogAxis: -9, Effort: 0.1}, 3, 100},
+		{spectrum.Need{LogAxis: -9, Effort: 0.2, Draft: true}, 4, 200},
+		{spectrum.Need{LogAxis: -9, Effort: 0.2}, 5, 200},
 	} {
 		s, err := shared(t.Context(), step.need)
 		if err != nil || calls != step.calls || math.Round(limit) != step.limit || s.AtLimit != (step.need.LogAxis < -5) {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/entroscope/entroscope/compute/graded"
+	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/spectrum"
 	"github.com/entroscope/entroscope/compute/spectrum/spectrumtest"
 )
@@ -135,6 +136,28 @@ func BenchmarkColdLaw(b *testing.B) {
 			logRho := -28 * float64(i) / 10000
 			s.LogAxis(s.Count(logRho) + 1)
 			s.Volume(logRho)
+		}
+	}
+}
+
+// The reference adds one logarithm at a time. The levels span far more than a float64 does.
+func TestTailSumsKeepTheirDigitsOverAnyRange(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for _, fall := range []float64{1e-4, 0.3, 500} {
+		for _, logRest := range []float64{math.Inf(-1), -2000 * fall, 0} {
+			levels, logAxis := make([]spectrum.Level, 2000), 0.0
+			for i := range levels {
+				logAxis -= fall * random.Float64()
+				levels[i] = spectrum.Level{LogAxis: logAxis, Mult: math.Ceil(math.Exp(float64(i) * random.Float64() / 100))}
+			}
+			s := spectrum.NewSteps(levels, spectrum.Remainder{LogAxis: logAxis, LogTrace: logRest}, graded.Proved)
+			want, ends := s.LogTail(s.Size()), s.Ends()
+			for i := len(levels) - 1; i > 0; i-- {
+				want = numeric.LogAdd(want, math.Log(levels[i].Mult)+2*levels[i].LogAxis)
+				if got := s.LogTail(ends[i-1]); !(math.Abs(got-want) < 1e-12*max(1, -want)) {
+					t.Fatalf("fall %v, rest %v: the tail from level %d is %v, and not %v", fall, logRest, i, got, want)
+				}
+			}
 		}
 	}
 }

@@ -55,7 +55,7 @@ func checkTruth(t *testing.T, s *spectrum.Spectrum, truth spectrum.Staircase, ep
 		}
 	}
 	volumes, sums := s.Upper.Volume(logEps)/s.Lower.Volume(logEps), capped(s.Concave.Upper, logEps)/capped(s.Concave.Lower, logEps)
-	if !(volumes < ratio && sums < ratio) {
+	if !(volumes <= ratio && sums <= ratio) {
 		t.Errorf("the bounds on V are in the ratio %.4f, and those on the sums %.4f, which should be below %v", volumes, sums, ratio)
 	}
 }
@@ -245,5 +245,18 @@ func TestFaintTermsStillRaiseTheMajorant(t *testing.T) {
 	sum, err := s.majorants(t.Context())
 	if err != nil || len(s.terms) > 0 || sum.at(1) < first || sum.at(1) > 1.1*first {
 		t.Errorf("λ₁ is %v, but %d terms and the faint ones give %v, with the error %v", first, len(s.terms), sum.at(1), err)
+	}
+}
+
+func TestADraftEnclosesTheTruthAndHasTheSameLowerSums(t *testing.T) {
+	const eps = 2e-2
+	o, logEps := maternOnCube(0.5, 1, 1), math.Log(eps)
+	draft, err := o.Solve(t.Context(), spectrum.Need{LogAxis: logEps, Draft: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkTruth(t, draft, exact.Laplace(2).Lower, eps, math.Inf(1))
+	if got, want := capped(draft.Concave.Lower, logEps), capped(solve(t, o, eps).Concave.Lower, logEps); got != want {
+		t.Errorf("the draft's lower sum is %v, and that of a full solve %v", got, want)
 	}
 }

@@ -188,3 +188,15 @@ func BenchmarkLargest(b *testing.B) {
 		}
 	}
 }
+
+func TestADensityLosesNothingBetweenTwoFrequencies(t *testing.T) {
+	f := Measure{dim: 5, unit: 1}.densityOf(mixture.Matern(0.8, each(5, 0.3)).Rule(mixture.Accuracy{Relative: 1e-12, Omitted: 1e-100}))
+	for lo := 1e-3; lo < 1e4; lo *= 3 {
+		part := f.between(lo, 2*lo)
+		for _, omega := range []float64{lo, 1.1 * lo, 1.9 * lo, 2 * lo} {
+			if got, want := part.log(omega), f.log(omega); got != want || len(part.terms) > len(f.terms)/2 {
+				t.Errorf("at ω = %v, %d of the %d terms give %v, and all of them %v", omega, len(part.terms), len(f.terms), got, want)
+			}
+		}
+	}
+}
