@@ -33,6 +33,7 @@ func onPoints(k *Kernel) error {
 	// On a finite set the matrix says all. Only the ways to evaluate it are kept.
 	f, m := k.Model.Function, modelOf(g)
 	m.Grade, m.Eval, m.Cost, m.Radial, m.Vectorised, m.Spans, m.Angular = f.Grade, f.Eval, f.Cost, f.Radial, f.Vectorised, f.Spans, f.Angular
+	m.RoundingsPerAxis = f.RoundingsPerAxis
 	if f.Rounding > 0 { // the diagonal is only computed
 		m.Rounding, m.LogD, m.AttainsD = f.Rounding, m.LogD+math.Log1p(g.Precision)/2, g.Precision < formulaRounding
 	}
@@ -98,13 +99,15 @@ func (k *Kernel) GramOn(points *table.Dataset) (*gram.Matrix, error) {
 	}
 	if quick := k.Model.Vectorised; quick != nil {
 		unit := quick.diagonal()
-		g.Diagonal, g.LogD, g.Rounding = slices.Repeat([]float64{1}, x.Rows), math.Log(unit)/2, decayRounding*float64(len(quick))
+		g.Diagonal, g.LogD = slices.Repeat([]float64{1}, x.Rows), math.Log(unit)/2
+		// A relative error in a squared distance moves a mixture of Gaussian kernels by at most 1/e of it.
+		g.Rounding = withAxes(decayRounding*float64(len(quick)), k.Model.RoundingOfAxes(x.Cols)/math.E)
 		g.Columns = spanColumns(scaledPoints{Matrix: x}, quick.times(1/unit).newFiller)
 		return g, nil
 	}
 	// A squared distance must not overflow, even in units of the least length, as a heavy tail is far from 0 there.
 	const farthest = 1e130
-	if k.Model.quickestSpans(x.Cols) != nil && floats.Norm(points.Values, math.Inf(1)) > farthest {
+	if (k.Model.Radial != nil || k.Model.Mixture != nil) && floats.Norm(points.Values, math.Inf(1)) > farthest {
 		return nil, errNotFinite
 	}
 	eval := k.Model.Eval
@@ -118,7 +121,7 @@ func (k *Kernel) GramOn(points *table.Dataset) (*gram.Matrix, error) {
 			return nil, err
 		}
 	}
-	g.Rounding, g.Columns = formulaRounding, k.formulaColumns(x, entry, unit)
+	g.Rounding, g.Columns = withAxes(formulaRounding, k.Model.RoundingOfAxes(x.Cols)), k.formulaColumns(x, entry, unit)
 	g.Precision = k.Model.Rounding / unit
 	return g, nil
 }
@@ -129,6 +132,9 @@ const (
 	decayRounding   = 2e-15
 	formulaRounding = 3e-14
 )
+
+// withAxes adds the rounding of the coordinates to one of those, of which half is room for that.
+func withAxes(rounding, ofAxes float64) float64 { return max(rounding, rounding/2+ofAxes) }
 
 // MatrixOf views a data set as a matrix, without copying it.
 func MatrixOf(d *table.Dataset) linalg.Matrix {

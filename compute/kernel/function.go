@@ -3,6 +3,7 @@ package kernel
 import (
 	"github.com/entroscope/entroscope/compute/graded"
 	"github.com/entroscope/entroscope/compute/mixture"
+	"github.com/entroscope/entroscope/compute/numeric"
 )
 
 // A Function is what is known of K(x,y) on a set, whatever the measure. Grade and LogD are required. The other fields
@@ -23,6 +24,8 @@ type Function struct {
 	Eval func(x, y []float64) float64
 	// Rounding bounds the error of Eval and Radial, where that may be more than a few roundings of D².
 	Rounding float64
+	// RoundingsPerAxis is the most roundings of D² that each coordinate adds to the error of Eval, or 0 if that is at most one.
+	RoundingsPerAxis float64
 	// Cost is about the number of elementary functions in one Eval, or 0 if that is one or two.
 	Cost float64
 	// Radial is set if K is this function of the Euclidean distance. Eval then follows from it.
@@ -95,4 +98,9 @@ func (f *Function) Complete() {
 			f.Eval = func(x, y []float64) float64 { return radial(distance(x, y)) }
 		}
 	}
+}
+
+// RoundingOfAxes bounds the error, over D², that so many coordinates add to a value. Where they are alike their roundings do not cancel.
+func (f *Function) RoundingOfAxes(axes int) float64 {
+	return float64(axes) * max(1, f.RoundingsPerAxis) * numeric.Roundoff
 }

@@ -107,7 +107,7 @@ func (p Part) functionOn(axes []int) Function {
 	wider := Function{
 		Grade: f.Grade, LogD: f.LogD, AttainsD: f.AttainsD, FlatDiagonal: f.FlatDiagonal, Rank: f.Rank, Cost: f.Cost,
 		Stationary: f.Stationary, Extends: f.Extends, Unimodular: f.Unimodular, Ripple: f.Ripple,
-		LogModulus: f.LogModulus, LogBend: f.LogBend,
+		LogModulus: f.LogModulus, LogBend: f.LogBend, RoundingsPerAxis: f.RoundingsPerAxis,
 	}
 	if len(places) == 0 {
 		wider.Eval, wider.Radial = f.Eval, f.Radial

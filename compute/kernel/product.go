@@ -94,6 +94,7 @@ func productOfFunctions(parts []Part, axes []int) Function {
 		product.AttainsD, product.FlatDiagonal = product.AttainsD && f.AttainsD, product.FlatDiagonal && f.FlatDiagonal
 		product.Stationary, product.Extends = product.Stationary && f.Stationary, product.Extends && f.Extends
 		product.Cost, product.Rank, product.Unimodular = product.Cost+max(1, f.Cost), product.Rank*f.Rank, product.Unimodular*f.Unimodular
+		product.RoundingsPerAxis += max(1, f.RoundingsPerAxis) * float64(len(p.Axes)) / float64(max(1, len(axes)))
 		if !f.FlatDiagonal {
 			peaked = append(peaked, p)
 		}

@@ -72,6 +72,7 @@ func sumOfFunctions(parts []Part, axes []int) Function {
 		sum.AttainsD, sum.FlatDiagonal = sum.AttainsD && f.AttainsD, sum.FlatDiagonal && f.FlatDiagonal
 		sum.Stationary, sum.Extends = sum.Stationary && f.Stationary, sum.Extends && f.Extends
 		sum.Cost, sum.Unimodular = sum.Cost+max(1, f.Cost), max(sum.Unimodular, p.Variance*f.Unimodular)
+		sum.RoundingsPerAxis = max(sum.RoundingsPerAxis, f.RoundingsPerAxis)
 		sum.Rank, finiteRank = sum.Rank+f.Rank, finiteRank && f.Rank > 0
 		if f.Mixture != nil {
 			mixed = append(mixed, mixture.Times(p.Variance, f.Mixture))

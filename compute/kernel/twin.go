@@ -96,7 +96,8 @@ func (f Function) stretched(box domain.Box, width float64) Function {
 	g := Function{
 		Grade: f.Grade, LogD: f.LogD, AttainsD: f.AttainsD, FlatDiagonal: f.FlatDiagonal, Rank: f.Rank, Rounding: f.Rounding, Cost: f.Cost,
 		Stationary: f.Stationary, Extends: f.Extends, Analytic: f.Analytic, Increments: f.Increments, Unimodular: f.Unimodular,
-		Ripple: f.Ripple / scale, LogModulus: shifted(f.LogModulus, math.Log(scale)), LogBend: shifted(f.LogBend, math.Log(scale)),
+		RoundingsPerAxis: f.RoundingsPerAxis,
+		Ripple:           f.Ripple / scale, LogModulus: shifted(f.LogModulus, math.Log(scale)), LogBend: shifted(f.LogBend, math.Log(scale)),
 	}
 	onBox := func(x, y []float64) ([]float64, []float64) {
 		d := box.Dim()

@@ -45,6 +45,7 @@ func buildCosine(k *kernel.Kernel) (m kernel.Model, err error) {
 	m.Rank, m.Unimodular, m.Cost = math.Ldexp(1, min(d, kernel.MaxDim)), math.Ldexp(1, -d), 2*float64(d)
 	m.Ripple = slices.Min(periods) / 2
 	m.Asymptote = asymptote.Rank(math.Log(m.Rank))
+	m.RoundingsPerAxis = 4 // three in a cosine and its angle, and one in its product
 	m.Eval = func(x, y []float64) float64 {
 		value := 1.0
 		for i, period := range periods {

@@ -62,6 +62,7 @@ func buildPolynomial(k *kernel.Kernel) (m kernel.Model, err error) {
 	// Values that overflow or underflow are withheld, which leaves the bounds that work in logarithms.
 	const mostLogD = 320
 	if math.Abs(m.LogD) < mostLogD {
+		m.RoundingsPerAxis = float64(p.Degree) // the power magnifies those of the inner product
 		m.Eval = func(x, y []float64) float64 { return math.Pow(p.Offset+floats.Dot(x, y), float64(p.Degree)) }
 	}
 	m.Details = append(m.Details, figure.Detail{Label: "Rank", Text: figure.Format(m.Rank, 6)})

@@ -121,7 +121,11 @@ func TestAHeavyTailIsKeptOrRefused(t *testing.T) {
 		if got := math.Exp(2 * s.Estimate.LogAxis(1)); !(math.Abs(got-want) < 1e-14) {
 			t.Errorf("%s: the first eigenvalue is %v, and not %v", spec, got, want)
 		}
-		if _, err := k.GramOn(at(1e200)); err == nil {
+		fresh, err := Parse("rq:on=data,data=far,alpha=0.01," + spec)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := fresh.Attach(at(1e200)); err == nil {
 			t.Errorf("%s: distances that overflow were accepted", spec)
 		}
 	}

@@ -52,6 +52,7 @@ func buildSinc(k *kernel.Kernel) (m kernel.Model, err error) {
 	square := slices.Max(bands) * slices.Max(bands)
 	setMoments(&m, square/3, square*square/5, leastSinc)
 	m.Ripple, m.Cost = math.Pi/slices.Max(bands), 1.5*float64(len(bands))
+	m.RoundingsPerAxis = 5 // three in a sine, and one each in its quotient and its product
 	m.Eval = func(x, y []float64) float64 {
 		value := 1.0
 		for i, c := range bands {

@@ -47,7 +47,7 @@ const valueRounding = 1e-13
 func pointsAt(k *kernel.Kernel, coordinates [][]float64) pointSet {
 	scale := math.Exp(-2 * k.Model.LogD)
 	return pointSet{
-		coordinates: coordinates, rounding: valueRounding + scale*k.Model.Rounding,
+		coordinates: coordinates, rounding: valueRounding + k.Model.RoundingOfAxes(k.Domain.Dim()) + scale*k.Model.Rounding,
 		entry: func(i, j int) float64 { return scale * k.Model.Eval(coordinates[i], coordinates[j]) },
 		against: func(points []int) func([]float64, int) {
 			fill := k.Model.Against(numeric.Mapped(points, func(i int) []float64 { return coordinates[i] }))()
