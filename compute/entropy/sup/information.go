@@ -10,6 +10,7 @@ import (
 	"github.com/entroscope/entroscope/compute/figure"
 	"github.com/entroscope/entroscope/compute/graded"
 	"github.com/entroscope/entroscope/compute/kernel"
+	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/spectrum"
 )
 
@@ -109,16 +110,26 @@ func informationBelow(axes spectrum.Staircase) func(logT float64) graded.Value {
 		return math.Log1p(ratio)/2 - 1.3*step*step/8*2*ratio/((1+ratio)*(1+ratio))
 	}
 	fall := math.Exp(-2 * step)
-	volume := search.Memo(func(j int) graded.Value {
-		return graded.Of(axes.Volume(float64(j)*step), axes.Grade(float64(j)*step))
+	// Each t reads hundreds of neighbouring values, so they are kept in runs.
+	const runLength = 32
+	runOf := search.Memo(func(run int) []graded.Value {
+		return numeric.Tabulate(runLength, func(i int) graded.Value {
+			logRho := float64(run*runLength+i) * step
+			return graded.Of(axes.Volume(logRho), axes.Grade(logRho))
+		})
 	})
 	return func(logT float64) graded.Value {
 		best, sum := graded.Of(0, graded.Proved), graded.Of(0, graded.Proved)
 		j := int(math.Floor((logT + highest) / step))
 		x := float64(j)*step - logT
 		ratio := math.Exp(2 * x)
+		var run []graded.Value
 		for above, here := g(ratio/fall), g(ratio); x > lowest; j, x, ratio = j-1, x-step, ratio*fall {
-			below, v := g(ratio*fall), volume(j)
+			place := j & (runLength - 1)
+			if run == nil || place == runLength-1 {
+				run = runOf((j - place) / runLength)
+			}
+			below, v := g(ratio*fall), run[place]
 			term := (above - 2*here + below) / step * v.Number
 			if !(term < math.Inf(1)) || x < 0 && term < negligible*sum.Number {
 				break

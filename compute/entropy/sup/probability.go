@@ -111,16 +111,17 @@ func informationBound(c *bound.Class, logLeastT float64) bound.Func {
 	})
 	tangents := slices.Concat(byMeasure...)
 	return func(logT float64) graded.Value {
-		best := map[graded.Grade]float64{}
-		for _, t := range tangents {
-			i := t.information.Number
-			if gross := i - math.Exp(2*(logT-t.logT))/math.Pi - 1; gross > best[t.information.Grade] {
-				best[t.information.Grade] = max(best[t.information.Grade], gross-math.Log1p(math.Sqrt(2*i))/2)
-			}
-		}
 		value := graded.Of(0, graded.Proved)
 		for _, grade := range allGrades {
-			value = value.Greater(graded.Of(best[grade], graded.Weakest(grade, c.Model.Grade)))
+			best := 0.0
+			for _, t := range tangents {
+				if i := t.information.Number; t.information.Grade == grade && i > best {
+					if gross := i - math.Exp(2*(logT-t.logT))/math.Pi - 1; gross > best {
+						best = max(best, gross-math.Log1p(math.Sqrt(2*i))/2)
+					}
+				}
+			}
+			value = value.Greater(graded.Of(best, graded.Weakest(grade, c.Model.Grade)))
 		}
 		return value
 	}

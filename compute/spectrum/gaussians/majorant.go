@@ -68,7 +68,7 @@ func (s *solver) majorant(ctx context.Context, g mixture.Gaussian) (majorant, er
 		parts[i] = tensor.Part{Bins: factors[i].bins(step), Copies: a.copies}
 	}
 	sums := tensor.AddIndices(ctx, parts)
-	var m majorant
+	m := majorant{make([]float64, 0, majorantBins+1), make([]float64, 0, majorantBins+1)}
 	for bin, sum := range append(sums.Weight, sums.Beyond) {
 		m.add(top*math.Exp(-step*float64(bin)), g.Weight*sum)
 	}
@@ -92,7 +92,9 @@ func (s *solver) factorMajorant(ctx context.Context, a axis, rate, depth float64
 	if frequency > highest && (symbol.excess == 0 || frequencyAt(rate, usefulDepth) > highest) {
 		return symbol, nil
 	}
-	f, err := a.grid(min(frequency, highest)).root(ctx, rate, new(linalg.Room))
+	r := spareRooms.Get().(*rooms)
+	defer spareRooms.Put(r)
+	f, err := a.grid(min(frequency, highest)).root(ctx, rate, &r.root)
 	if err != nil {
 		return nil, err
 	}
@@ -196,7 +198,7 @@ func (s *solver) majorants(ctx context.Context) (majorant, error) {
 
 	// The sum is built from its far end, as a sum of drops, so that nothing is subtracted from a larger value.
 	type corner struct{ end, drop float64 }
-	var corners []corner
+	corners := make([]corner, 0, len(s.terms)*(majorantBins+1)+1)
 	for _, m := range append(slices.Clip(s.termMajorants), faint) {
 		below := 0.0
 		for i, value := range slices.Backward(m.values) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/mixture"
@@ -68,15 +69,23 @@ type basis struct {
 }
 
 // rooms hold a factor's root and its coefficients in a basis, as one term after another is projected.
-type rooms struct{ root, rows linalg.Room }
+// The others hold the roots that shape the basis, apart and side by side.
+type rooms struct {
+	root, rows linalg.Room
+	wider      []linalg.Room
+	joined     [2]linalg.Room
+}
+
+// spareRooms keeps a solve from asking the system for hundreds of megabytes, one matrix at a time.
+var spareRooms = sync.Pool{New: func() any { return new(rooms) }}
 
 // newBasis takes about the eigenfunctions of the plan's term on one axis, and bins them by its eigenvalues down to the given depth.
-func (s *solver) newBasis(ctx context.Context, a axis, p plan, depth float64) (basis, error) {
+func (s *solver) newBasis(ctx context.Context, a axis, p plan, depth float64, r *rooms) (basis, error) {
 	// The grid must also carry the somewhat narrower terms, of which the basis still holds a good part.
 	const margin = 16
 	rate := a.rate(s.terms[p.term])
-	b := basis{grid: a.grid(min(frequencyAt(rate, depth+margin), s.highestFrequency(a))), rooms: new(rooms)}
-	own, err := b.root(ctx, rate, new(linalg.Room))
+	b := basis{grid: a.grid(min(frequencyAt(rate, depth+margin), s.highestFrequency(a))), rooms: r}
+	own, err := b.root(ctx, rate, &r.root)
 	if err != nil {
 		return b, err
 	}
@@ -136,11 +145,14 @@ func (s *solver) widerWeights(a axis, p plan) []float64 {
 }
 
 // plusWider returns the blocks of a root of the factor plus the wider ones, with the given weights.
-func (g grid) plusWider(ctx context.Context, own root, rate float64, weights []float64) ([]linalg.Matrix, error) {
+func (b basis) plusWider(ctx context.Context, own root, rate float64, weights []float64) ([]linalg.Matrix, error) {
 	roots := []root{own}
-	for range weights {
+	for k := range weights {
+		if k == len(b.rooms.wider) {
+			b.rooms.wider = append(b.rooms.wider, linalg.Room{})
+		}
 		rate /= widerRatio
-		wider, err := g.root(ctx, rate, new(linalg.Room))
+		wider, err := b.root(ctx, rate, &b.rooms.wider[k])
 		if err != nil {
 			return nil, err
 		}
@@ -152,7 +164,7 @@ func (g grid) plusWider(ctx context.Context, own root, rate float64, weights []f
 		for _, r := range roots {
 			width += r.blocks[i].Cols
 		}
-		joined, left := newMatrix(own.blocks[i].Rows, width), 0
+		joined, left := b.rooms.joined[i].Matrix(own.blocks[i].Rows, width), 0
 		for k, r := range roots {
 			for n := range joined.Rows {
 				linalg.Axpy(math.Sqrt(weights[k]), r.blocks[i].Row(n), joined.Row(n)[left:])
@@ -228,9 +240,11 @@ func (s *solver) project(ctx context.Context, p plan, sum majorant) (projection,
 	const reach, margin = 3, 6
 	depth := s.depthAt(p.term, reach*p.last) + margin
 	bases, parts := make([]basis, len(s.axes)), make([]tensor.Part, len(s.axes))
+	shared := spareRooms.Get().(*rooms) // by the axes, which take turns
+	defer spareRooms.Put(shared)
 	for i, a := range s.axes {
 		var err error
-		bases[i], err = s.newBasis(ctx, a, p, depth)
+		bases[i], err = s.newBasis(ctx, a, p, depth, shared)
 		if err != nil {
 			return projection{}, err
 		}
