@@ -34,7 +34,8 @@ func solveFor(k *kernel.Kernel, solve Solver, logEps float64) (ridgeSums, error)
 		sums := newRidgeSums(s, learning.Trace(k, s))
 		logTau, modes := sums.level(logEps)
 		settled := modes.Upper.Number <= resolved*modes.Lower.Number || logTau-margin/2 > depth
-		stuck := s.AtLimit && s.Concave == nil // sums may still sharpen where single eigenvalues no longer do
+		// Sums may still sharpen where single eigenvalues no longer do, but hardly if the level is as near as the modes that they count.
+		stuck := s.AtLimit && (s.Concave == nil || logTau+margin/2 > depth)
 		switch last := settled || stuck || solves == mostSolves || depth == spectrum.DeepestAxis; {
 		case last && !draft:
 			return sums, nil
