@@ -44,7 +44,11 @@ const leastShare = 1e-3
 func drawField(r *compute.Run) error {
 	panels, rows := make([][]figure.Panel, len(r.Kernels)), make([][]figure.Cell, len(r.Kernels))
 	err := r.EachKernel(func(i int, k *kernel.Kernel) error {
-		s, modes, err := spectrumview.SolveModes(r, k, spectrum.Need{LogAxis: k.LogD() + math.Log(1e-5), Index: 100})
+		least := 1e-5         // semi-axis, over D, that the least distortion may keep
+		if k.Model.Analytic { // its eigenvalues fall so fast that little of the trace lies deeper
+			least = 1e-3
+		}
+		s, modes, err := spectrumview.SolveModes(r, k, spectrum.Need{LogAxis: k.LogD() + math.Log(least), Index: 100})
 		if err != nil {
 			return err
 		}
