@@ -10,16 +10,17 @@ import (
 
 // A Capacity is a sum Σ f(λᵢ/t) at a ridge t, where f is concave, increasing and 0 at 0.
 type Capacity struct {
-	f     func(ratio float64) float64
-	slope float64 // f′(0)
+	f          func(ratio float64) float64
+	slope      float64 // f′(0)
+	roughAbove bool
 }
 
 // The measures of capacity.
 var (
 	// EffectiveDimension is Σ λᵢ/(λᵢ + t).
-	EffectiveDimension = Capacity{func(x float64) float64 { return x / (1 + x) }, 1}
+	EffectiveDimension = Capacity{f: func(x float64) float64 { return x / (1 + x) }, slope: 1}
 	// InformationGain is ½ Σ ln(1 + λᵢ/t).
-	InformationGain = Capacity{func(x float64) float64 { return math.Log1p(x) / 2 }, 0.5}
+	InformationGain = Capacity{f: func(x float64) float64 { return math.Log1p(x) / 2 }, slope: 0.5}
 )
 
 const (
@@ -31,6 +32,12 @@ const (
 	// mostRatio keeps λ/t finite. No kernel and ridge reach it.
 	mostRatio = 1e300
 )
+
+// RoughAbove is the same sum, for a reader of its lower side alone. Its upper side is still true, but is looser and takes far less time.
+func (c Capacity) RoughAbove() Capacity {
+	c.roughAbove = true
+	return c
+}
 
 // head sums f over the first n axes of a staircase, and also their λᵢ/t.
 func (c Capacity) head(s spectrum.Staircase, n, logRidge float64) (sum, linear float64) {
@@ -107,7 +114,7 @@ func (c Capacity) byStaircases(s *spectrum.Spectrum, logRidge float64) Interval 
 		counts = append(counts, s.Upper.Count(logRidge/2), s.Upper.Count(deep))
 	}
 	for _, n := range counts {
-		if n < mostCount {
+		if n < mostCount && !c.roughAbove {
 			sum, _ := c.head(s.Upper, n, logRidge)
 			upper = min(upper, sum+c.slope*tail(s.Upper, n))
 		}

@@ -31,7 +31,7 @@ func solveFor(k *kernel.Kernel, solve Solver, logEps float64) (ridgeSums, error)
 		if err != nil {
 			return ridgeSums{}, err
 		}
-		sums := newRidgeSums(s, learning.Trace(k, s))
+		sums := newRidgeSums(s, learning.Trace(k, s), bothSides)
 		logTau, modes := sums.level(logEps)
 		settled := modes.Upper.Number <= resolved*modes.Lower.Number || logTau-margin/2 > depth
 		// Sums may still sharpen where single eigenvalues no longer do, but hardly if the level is as near as the modes that they count.

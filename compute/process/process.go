@@ -15,6 +15,7 @@ import (
 	"github.com/entroscope/entroscope/compute/figure"
 	"github.com/entroscope/entroscope/compute/graded"
 	"github.com/entroscope/entroscope/compute/kernel"
+	"github.com/entroscope/entroscope/compute/learning"
 	"github.com/entroscope/entroscope/compute/linalg"
 	"github.com/entroscope/entroscope/compute/numeric"
 	"github.com/entroscope/entroscope/compute/spectrum"
@@ -60,7 +61,7 @@ func inSup(ctx context.Context, k *kernel.Kernel, sums ridgeSums, logEps []float
 		if job == 0 {
 			points, err = byEntropyBounds(ctx, k, sums, logEps)
 		} else {
-			l2 = inL2(ctx, sums, logEps, lowerSide)
+			l2 = inL2(ctx, newRidgeSums(sums.spectrum, learning.Trace(k, sums.spectrum), lowerSide), logEps, lowerSide)
 		}
 		return err
 	})

@@ -104,7 +104,7 @@ func TestBrownianSeriesInL2(t *testing.T) {
 func TestSumsAloneEncloseBrownianMotion(t *testing.T) {
 	const eps = 0.02
 	c := suptest.Class(t, "brownian", math.Log(eps))
-	sums := newRidgeSums(c.Spectrum, learning.Trace(c.Kernel, c.Spectrum))
+	sums := newRidgeSums(c.Spectrum, learning.Trace(c.Kernel, c.Spectrum), bothSides)
 	suptest.Between(t, "Chernoff", sums.chernoff(2*math.Log(eps)).Number, cameronMartin(eps), 0.985, 0.995)
 	suptest.Between(t, "tilted", sums.tilted(2*math.Log(eps)).Number, cameronMartin(eps), 1.1, 1.16)
 }

@@ -24,8 +24,11 @@ const (
 	farthestRidge = 690 / ridgeStep
 )
 
-func newRidgeSums(s *spectrum.Spectrum, trace learning.Interval) ridgeSums {
+func newRidgeSums(s *spectrum.Spectrum, trace learning.Interval, read sides) ridgeSums {
 	enclose := func(sum learning.Capacity) func(int) learning.Interval {
+		if read == lowerSide {
+			sum = sum.RoughAbove()
+		}
 		var kept sync.Map
 		return func(j int) learning.Interval {
 			once, _ := kept.LoadOrStore(j, sync.OnceValue(func() learning.Interval { return sum.Enclose(s, trace, math.Exp(float64(j)*ridgeStep)) }))

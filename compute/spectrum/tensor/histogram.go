@@ -220,12 +220,14 @@ func (m *multiplier) set(h histogram) {
 		return
 	}
 	mass, decay := h.beyond, math.Exp(-2*h.step)
-	m.masses = append(slices.Grow(m.masses[:0], len(h.weight)+1), mass)
-	for _, weight := range slices.Backward(h.weight) {
-		if mass = math.FMA(mass, decay, weight); mass < 1e-300 && mass > 0 {
+	n := len(h.weight)
+	m.masses = slices.Grow(m.masses[:0], n+1)[:n+1]
+	m.masses[0] = mass
+	for i := range n {
+		if mass = math.FMA(mass, decay, h.weight[n-1-i]); mass < 1e-300 && mass > 0 {
 			mass = 1e-300 // stays out of the slow subnormal range
 		}
-		m.masses = append(m.masses, mass)
+		m.masses[i+1] = mass
 	}
 }
 
