@@ -112,10 +112,12 @@ func (f *Function) Against(points [][]float64) func() func(dst, x []float64) {
 		mostGridAxes = 8   // past which points are scattered, and share no coordinates
 	)
 	hasAtMost := func(axes int) bool { return len(points) > 0 && len(points[0]) <= axes }
-	switch {
-	case hasAtMost(mostAxes) && f.quickestSpans(len(points[0])) != nil:
-		return bySpans(f.quickestSpans(len(points[0])), points)
-	case f.ByAxes != nil && hasAtMost(mostGridAxes):
+	if hasAtMost(mostAxes) {
+		if spans := f.quickestSpans(len(points[0])); spans != nil {
+			return bySpans(spans, points)
+		}
+	}
+	if f.ByAxes != nil && hasAtMost(mostGridAxes) {
 		return f.ByAxes.against(points)
 	}
 	row := func(dst, x []float64) {

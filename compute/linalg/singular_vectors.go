@@ -33,7 +33,7 @@ func SingularVectors(ctx context.Context, a Matrix) (values []float64, vectors M
 }
 
 // bidiagonalQR is the QR iteration of Demmel and Kahan, which keeps the relative accuracy of small singular values.
-// It applies its rotations from the right to the rows. LAPACK's routine does that without vector instructions, in five times as long.
+// It applies its rotations from the right to the rows. LAPACK's routine does that without vector instructions.
 type bidiagonalQR rotating
 
 // blockStart takes an entry for 0 if that changes each singular value by a few roundings of itself.

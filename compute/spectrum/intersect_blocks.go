@@ -1,6 +1,7 @@
 package spectrum
 
 import (
+	"context"
 	"math"
 	"runtime"
 	"slices"
@@ -30,13 +31,10 @@ func (c candidates) tabulate(need Need) *blockTable {
 		starts = append(starts, next)
 	}
 	octaves := make([][]block, len(starts))
-	workers := runtime.GOMAXPROCS(0)
-	linalg.Parallel(workers, func(worker int) {
-		var room []block
-		for i := worker; i < len(starts); i += workers {
-			room = t.split(room[:0], starts[i], c.at(2*starts[i].index-1))
-			octaves[i] = slices.Clone(room)
-		}
+	rooms := make([][]block, runtime.GOMAXPROCS(0))
+	_ = linalg.Blocks(context.Background(), len(starts), 1, len(rooms), func(worker, i, _ int) { // its only error is the context's
+		rooms[worker] = t.split(rooms[worker][:0], starts[i], c.at(2*starts[i].index-1))
+		octaves[i] = slices.Clone(rooms[worker])
 	})
 	count := 0
 	for _, blocks := range octaves {

@@ -205,7 +205,7 @@ func (s *solver) majorants(ctx context.Context) (majorant, error) {
 			corners, below = append(corners, corner{m.ends[i], value - below}), value
 		}
 	}
-	// The ends are positive, so their bits are in the same order, and compare in half the time.
+	// The ends are positive, so their bits are in the same order, and compare without a test for NaN.
 	slices.SortFunc(corners, func(a, b corner) int { return cmp.Compare(math.Float64bits(a.end), math.Float64bits(b.end)) })
 	sum, value := majorant{make([]float64, len(corners)), make([]float64, len(corners))}, 0.0
 	for i, c := range slices.Backward(corners) {

@@ -115,12 +115,14 @@ func project(ctx context.Context, k Kernel, rounding float64, mesh Mesh, b *basi
 	most := min(len(mesh.Landmarks), mesh.MostLandmarks)
 	const squares = 5 // the factor, two halves of the Gram matrix and the work on its eigenvalues
 	bytes := memory.FloatBytes * most * (len(mesh.Landmarks) + len(mesh.Nodes) + squares*most)
-	return memory.Use(ctx, bytes, func(ctx context.Context) (_ *Projection, err error) {
+	return memory.Use(ctx, bytes, func(ctx context.Context) (*Projection, error) {
 		noise := leastPivot + 4*rounding
 		if b.factor == nil {
-			if *b, err = newBasis(ctx, k, mesh.Landmarks, most, noise); err != nil {
+			whole, err := newBasis(ctx, k, mesh.Landmarks, most, noise)
+			if err != nil {
 				return nil, err
 			}
+			*b = whole
 		}
 		values, err := b.at(ctx, mesh.Nodes)
 		if err != nil {

@@ -44,13 +44,10 @@ func (p *product) newTier(ctx context.Context, from, depth float64) tier {
 	for bins := firstBins; ; {
 		var centres, spread histogram
 		var lowerWork, upperWork float64
-		linalg.Parallel(2, func(side int) {
-			if side == 0 {
-				centres, lowerWork = p.lower.histogram(ctx, depth, bins, centreBins)
-			} else {
-				spread, upperWork = p.upper.histogram(ctx, depth, bins, spreadBins)
-			}
-		})
+		linalg.Together(
+			func() { centres, lowerWork = p.lower.histogram(ctx, depth, bins, centreBins) },
+			func() { spread, upperWork = p.upper.histogram(ctx, depth, bins, spreadBins) },
+		)
 		top := p.upper.logTop()
 		t := tier{
 			lower:  volumeTable{Steps: spectrum.NewSteps(centres.levels(p.lower.logTop()), nil, graded.Proved)},

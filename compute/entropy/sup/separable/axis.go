@@ -147,7 +147,7 @@ func peak(re, im []float64) float64 {
 	var value, bend float64
 	for j := 1; j+1 < len(re); j++ {
 		x, y := re[j-1]-2*re[j]+re[j+1], im[j-1]-2*im[j]+im[j+1]
-		if square := re[j]*re[j] + im[j]*im[j]; square > value { // the built-in max, which looks for NaN, takes three times as long
+		if square := re[j]*re[j] + im[j]*im[j]; square > value { // the built-in max is slower, as it looks for NaN
 			value = square
 		}
 		if square := x*x + y*y; square > bend {
