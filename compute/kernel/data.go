@@ -106,8 +106,9 @@ func (k *Kernel) GramOn(points *table.Dataset) (*gram.Matrix, error) {
 		return g, nil
 	}
 	// A squared distance must not overflow, even in units of the least length, as a heavy tail is far from 0 there.
+	// Nor may a number of periods, which vector instructions would take for a value of 0.
 	const farthest = 1e130
-	if (k.Model.Radial != nil || k.Model.Mixture != nil) && floats.Norm(points.Values, math.Inf(1)) > farthest {
+	if (k.Model.Radial != nil || k.Model.Mixture != nil || k.Model.Spans != nil) && floats.Norm(points.Values, math.Inf(1)) > farthest {
 		return nil, errNotFinite
 	}
 	eval := k.Model.Eval

@@ -130,3 +130,16 @@ func TestAHeavyTailIsKeptOrRefused(t *testing.T) {
 		}
 	}
 }
+
+// At this length the kernel is above 0.9 everywhere, so a 0 in place of the overflow would be a wrong number.
+func TestANumberOfPeriodsThatOverflowsIsRefused(t *testing.T) {
+	k, err := Parse("periodic:on=data,data=far,length=5,period=1e-12")
+	if err != nil {
+		t.Fatal(err)
+	}
+	data := cloudOf(1, 2, 1, (*rand.Rand).NormFloat64)
+	copy(data.Values, []float64{0, 1e300})
+	if _, err := k.Attach(data); err == nil {
+		t.Error("the points were accepted")
+	}
+}
